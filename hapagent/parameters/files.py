@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
@@ -17,6 +18,12 @@ from hapagent.parameters.text import read_text
 
 TABLE_SUFFIXES = (".json", ".toml", ".csv", ".tsv")
 _RESERVED = {"parameters", "study", "options", "varied", "sources", "candidates", "held", "checks", "results"}
+#: What a command's answer holds beside its table, and what people label a file with. They set nothing.
+_REMARKS = """
+added answer author cautions comment comments description file made_by missing name note notes other_rows
+project refused run table title version
+"""
+_ROW_KEYS = ("name", "value", "unit", "origin", "source", "note", "approved")
 _COLUMNS = (
     Column("name", aliases=("parameter", "quantity")),
     Column("value"),
@@ -58,9 +65,9 @@ def table_data(table: Table) -> dict[str, Any]:
 
 def table_from_data(data: dict[str, Any]) -> Table:
     """Read `{"parameters": [rows]}`, or plain `name: value` pairs, under that key or outside it."""
-    loose = list(_entries({key: item for key, item in data.items() if key not in _RESERVED}))
-    if "parameters" in data:  # the file may be a command's whole answer
-        loose = [entry for entry in loose if _named(entry["name"])]
+    remarks = data if "sha256" in data else _REMARKS.split()  # with a hash, it is a document's record
+    passed_over = {*_RESERVED, *(remarks if "parameters" in data else ())}
+    loose = list(_entries({key: item for key, item in data.items() if key not in passed_over}))
     entries = data.get("parameters", [])
     if isinstance(entries, dict):
         entries = list(_entries(entries))
@@ -85,9 +92,9 @@ def read_table(path: Path) -> TableFile:
 
 
 def table_file_from_data(data: dict[str, Any]) -> TableFile:
-    options, varied, sources = (
-        item if isinstance(item := data.get(key), dict) else {} for key in ("options", "varied", "sources")
-    )
+    options, varied, sources = (data.get(key) or {} for key in ("options", "varied", "sources"))
+    if not all(isinstance(item, dict) for item in (options, varied, sources)):
+        raise HapagentError("'options', 'varied' and 'sources' must each hold pairs of a name and a value.")
     places = {
         name: {key: str(item) for key, item in place.items()}
         for name, place in sources.items()
@@ -193,6 +200,9 @@ def _row(entry: Any) -> Row:
         raise HapagentError(f"each row needs a name and a value, unlike {str(entry)[:80]}.")
     entry = {key.lower(): item for key, item in entry.items()}
     parameter = find_parameter(str(entry["name"]))
+    for key in entry.keys() - set(_ROW_KEYS):
+        if entry[key] and (meant := get_close_matches(key, _ROW_KEYS, 1, 0.75)):
+            raise Refusal(f"{parameter.name}: a row has no '{key}'. Did you mean {meant[0]}?")
     value, unit = str(entry["value"]).strip(), str(entry.get("unit") or "")
     source = _source(parameter.name, entry.get("source"))
     origin: Any = str(entry.get("origin") or ("document" if source else "user")).lower()

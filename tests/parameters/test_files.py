@@ -80,6 +80,11 @@ def test_a_table_reads_the_same_however_it_is_saved(name, text, encoding):
         ("a.toml", "[gondola]\nlength = 5", "'gondola length' is not a parameter"),
         ("a.json", '{"altitude": 2, "parameters": [{"name": "altitude", "value": 1}]}', "both"),
         ("a.toml", "altitud = 3", "Did you mean altitude"),
+        ("a.toml", "altitud = 3\n[parameters]\nairspeed = 9", "Did you mean altitude"),
+        ("a.toml", "[parameters]\nairspeed = 9\n[optoins]\ngeometric = true", "optoins"),
+        ("a.json", '{"parameters": [], "date": "21 June"}', "'date' is not a parameter"),
+        ("a.json", '{"parameters": [], "options": "geometric"}', "pairs"),
+        ("a.json", '[{"name": "hull_length", "value": 150, "units": "ft"}]', "Did you mean unit"),
         ("a.csv", "name,value\naltitude,20 km\naltitude,21 km", "both"),
         ("a.csv", "name;value\nhull_volume;85.000", "decimal sign"),
         ("a.csv", "name,value\nhull_volume,85,000", "more cells"),
@@ -113,3 +118,14 @@ def test_columns_are_found_by_name_and_converted_by_their_header(text):
 
 def test_a_file_names_its_study_in_any_letter_case():
     assert read_table(written("a.toml", 'study = "Q3E"')).study == "q3e"
+
+
+def test_what_commands_print_as_json_reads_back_as_a_table(cli):
+    written("ship.md", "# A stratospheric airship\n\nThe airship's hull length is 150 m.\n")
+    for command in (
+        ("ask", "drag of a 150 m hull at 10 m/s"),
+        ("solve", "propulsion", "--hull-length", 150, "--airspeed", 500),
+        ("tables", "show", 1),
+        ("extract", "ship.md"),
+    ):
+        assert read_table(written("a.json", cli(*command, "--json").stdout)).table["hull_length"] == 150

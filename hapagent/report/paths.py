@@ -1,6 +1,5 @@
 """Whether an output may be written where it was asked for. Cheap, so that it runs before the study does."""
 
-import os
 import tempfile
 from collections.abc import Collection
 from pathlib import Path
@@ -26,11 +25,12 @@ def check_export(path: Path, inputs: Collection[Path] = ()) -> list[Path]:
 
 def check_file(path: Path, suffixes: Collection[str], inputs: Collection[Path] = ()) -> None:
     """Refuse to replace an input, or anything else that hapagent did not write."""
+    from hapagent.studies.outputs import refuse_overwrite  # not at the top: --help imports this module
+
     if path.suffix.lower() not in suffixes:
         raise UsageError(f"Cannot tell what to write to {path}. End its name in {' or '.join(suffixes)}.")
     _check_writable(path.parent, path)
-    if any(_is_same(path, other) for other in inputs):
-        raise UsageError(f"{path} is in use by this run too, and would be overwritten. Choose another name.")
+    refuse_overwrite(path, inputs)
     if path.exists() and not (path.is_file() and _is_ours(path)):
         raise HapagentError(
             f"{path} exists, and hapagent did not write it. Choose another name, or remove it."
@@ -50,13 +50,6 @@ def _check_writable(folder: Path, path: Path) -> None:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise HapagentError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
-
-
-def _is_same(path: Path, other: Path) -> bool:
-    try:
-        return path.samefile(other)
-    except (OSError, ValueError):
-        return os.path.abspath(path) == os.path.abspath(other)
 
 
 def _is_ours(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """A sweep's figure, in the units that an engineer would write."""
 
 from collections.abc import Callable, Mapping
+from typing import cast
 
 import numpy as np
 
@@ -24,10 +25,7 @@ def plot_axis(key: str, values: np.ndarray, *, decibels: bool = False) -> tuple[
     fitting = [name for name in usable if sizes.max(initial=0) >= units[name].scale]
     name = fitting[-1] if fitting else next(iter(usable), kind.unit)
     unit = kind.spellings[unit_key(name)]
-
-    def scale(si: np.ndarray) -> FloatArray:
-        return 10 * np.log10(si / unit.scale) if unit.decibel else si / unit.scale
-
+    scale = cast(Scale, np.vectorize(unit.from_si) if unit.decibel else unit.from_si)
     return label.capitalize() + ("" if name == "1" else f" ({name})"), scale
 
 

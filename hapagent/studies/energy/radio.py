@@ -11,6 +11,7 @@ import numpy as np
 from hapagent.errors import HapagentError
 from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import FloatArray, Floats
+from hapagent.studies.outputs import refuse_overwrite
 from hapagent.studies.radio import (
     RADIO_PARAMETERS,
     radio_envelope,
@@ -19,7 +20,7 @@ from hapagent.studies.radio import (
 )
 from hapagent.studies.radio.users import SEED, USERS
 from hapagent.studies.study import Option, Options
-from hapagent.validators.check import Check, require
+from hapagent.validators.check import Check
 
 
 def file_cue(in_name: str, introduced_by: str) -> str:
@@ -53,13 +54,7 @@ def has_radio(table: Table) -> bool:
 def chain_envelope(table: Table, options: Options) -> Iterator[Check]:
     if has_radio(table):
         yield from radio_envelope(table, options)
-    if options["hourly"]:
-        inputs = [options[name].resolve() for name in ("users", "wind") if options.get(name)]
-        yield require(
-            "output spares the inputs",
-            options["hourly"].resolve() not in inputs,
-            f"--hourly would overwrite {options['hourly']}, which is an input. Name another file.",
-        )
+    refuse_overwrite(options["hourly"], (options["users"], options.get("wind")))
 
 
 def radio_need(table: Table, options: Options) -> float:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hapagent.errors import HapagentError, Refusal, UsageError
+from hapagent.errors import HapagentError, Refusal
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.sheets import Column, Sheet, read_sheet
 from hapagent.parameters.table import Row, Table
@@ -65,11 +65,6 @@ def check_design(table: Table, rows: Sequence[Row], source: Path) -> Iterator[Ch
 def uncited(row: Row) -> Row:
     """An admitted row as one that needs no document at hand: its citation becomes a note."""
     return Row(row.name, row.value, "user", note=str(row.source)) if row.source else row
-
-
-def check_output(path: Path | None, *inputs: Path | None) -> None:
-    if path and any(given and given.resolve() == path.resolve() for given in inputs):
-        raise UsageError(f"{path} is an input too, and would be overwritten. Choose another name.")
 
 
 def write_columns(path: Path, columns: Mapping[str, Floats], design: Sequence[Row]) -> None:

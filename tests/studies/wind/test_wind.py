@@ -124,7 +124,7 @@ def test_polar_night_grounds_the_ship_in_any_wind():
         ("month,p95\n1,45\n", {"month": "13"}, "is not a month"),
         ("month,p95\n1,45\n", {"month": "Jan", "latitude": None}, "depends on the latitude"),
         ("month,p95\n1,\n", {}, "no wind speeds"),
-        ("time,speed\n2027-01-01,4\n2027-01-02,5\n", {"hourly": "wind.csv"}, "is an input"),
+        ("time,speed\n2027-01-01,4\n2027-01-02,5\n", {"hourly": "wind.csv"}, "would be overwritten"),
     ],
 )
 def test_a_file_that_does_not_answer_the_question_is_refused(text, inputs, message):

@@ -1,0 +1,21 @@
+"""No file that a run writes may be one that it reads."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from hapagent.errors import UsageError
+
+
+def refuse_overwrite(output: Path | None, inputs: Iterable[Path | None]) -> None:
+    if output and any(given and _is_same(output, given) for given in inputs):
+        raise UsageError(
+            f"{output} is in use by this run too, and would be overwritten. Choose another name."
+        )
+
+
+def _is_same(path: Path, other: Path) -> bool:
+    try:
+        return path.samefile(other)
+    except (OSError, ValueError):
+        return os.path.abspath(path) == os.path.abspath(other)

@@ -1,16 +1,20 @@
 """Text to unit vectors: all-MiniLM-L6-v2 as int8 ONNX, or any sentence-transformers model."""
 
 import os
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hapagent.errors import HapagentError
 from hapagent.knowledge.settings import DEFAULT_EMBEDDER
+
+if TYPE_CHECKING:
+    from hapagent.knowledge.merging import MergingModel
 
 Vectors = NDArray[np.float32]
 Span = tuple[int, int]
@@ -65,19 +69,14 @@ class OnnxEmbedder:
         import onnxruntime
         from tokenizers import Tokenizer
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        try:
+        self._folder, self._options = folder, onnxruntime.SessionOptions()
+        self._options.intra_op_num_threads = 1
+        self._options.log_severity_level = 4
+        with self._loading():
             self._tokenizer = Tokenizer.from_file(str(folder / _FILES[0]))
-            self._session = onnxruntime.InferenceSession(
-                folder / _FILES[1], options, providers=["CPUExecutionProvider"]
+            self._whole = onnxruntime.InferenceSession(
+                folder / _FILES[1], self._options, ["CPUExecutionProvider"]
             )
-        except Exception as error:  # both libraries raise bare Exceptions
-            raise HapagentError(
-                f"The embedding model in {folder} cannot be loaded: {error}. "
-                f"That folder needs {' and '.join(_FILES)} of {DEFAULT_EMBEDDER}; download them again."
-            ) from None
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
 
@@ -85,15 +84,36 @@ class OnnxEmbedder:
         return self._tokenizer.encode(text, add_special_tokens=False).offsets
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        return unit(np.stack([self._mean_state(text) for text in texts]))
+        return unit(np.stack([self._mean_state(text, merge_repeats=True) for text in texts]))
 
     def embed_query(self, query: str) -> Vectors:
-        return self.embed([query])[0]
+        return unit(self._mean_state(query, merge_repeats=False))
 
-    def _mean_state(self, text: str) -> Vectors:
-        ids = np.array([self._tokenizer.encode(text).ids[:512]], np.int64)
+    def _mean_state(self, text: str, merge_repeats: bool) -> Vectors:
+        tokens = self._tokenizer.encode(text).ids[:512]
+        ids = np.array([tokens], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return self._session.run(None, feed)[0][0].mean(axis=0)
+        if merge_repeats and len(set(tokens)) < len(tokens):
+            return self._merging.mean_state(feed)
+        return self._whole.run(None, feed)[0][0].mean(axis=0)
+
+    @cached_property
+    def _merging(self) -> "MergingModel":
+        """Slower to load than a search takes, and a search has no need of it."""
+        from hapagent.knowledge.merging import MergingModel
+
+        with self._loading():
+            return MergingModel(self._folder / _FILES[1], self._options)
+
+    @contextmanager
+    def _loading(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # the libraries raise bare Exceptions
+            raise HapagentError(
+                f"The embedding model in {self._folder} cannot be loaded: {error}. "
+                f"That folder needs {' and '.join(_FILES)} of {DEFAULT_EMBEDDER}; download them again."
+            ) from None
 
 
 def _model_folder() -> Path:

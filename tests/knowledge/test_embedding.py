@@ -7,13 +7,18 @@ import numpy as np
 import pytest
 
 from hapagent.errors import HapagentError
-from hapagent.knowledge.embedding import OnnxEmbedder, load_embedder
+from hapagent.knowledge.embedding import OnnxEmbedder, fingerprint, load_embedder
 from hapagent.knowledge.settings import DEFAULT_EMBEDDER
 
 TEXTS = [
     "The airship's envelope holds helium.",
     "A blimp is filled with lifting gas.",
     "Uplink noise is high.",
+]
+PASSAGES = [
+    "The hull of the airship is 90 m long, and the envelope of the hull holds 30,000 cubic metres of helium.",
+    "Each user sends to the base station, and the base station steers one beam to each user in the cell.",
+    "The agent picks an action, gets a reward, and updates the value of that action by the learning rate.",
 ]
 
 
@@ -22,6 +27,30 @@ def test_vectors_have_unit_length_and_do_not_depend_on_their_neighbours():
     vectors = embedder.embed(TEXTS)
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-5)
     assert embedder.embed(TEXTS[:1])[0] == pytest.approx(vectors[0], abs=1e-6)
+
+
+def test_merging_keeps_a_passage_near_the_whole_models_vector_and_apart_from_other_passages():
+    embedder = load_embedder(DEFAULT_EMBEDDER)
+    cosines = embedder.embed(PASSAGES) @ np.stack([embedder.embed_query(text) for text in PASSAGES]).T
+    assert (np.diag(cosines) > 0.93).all()
+    assert (cosines[~np.eye(len(PASSAGES), dtype=bool)] < 0.5).all()
+
+
+def test_a_merged_token_counts_as_often_as_it_occurs():
+    embedder = load_embedder(DEFAULT_EMBEDDER)
+    vectors = embedder.embed(["helium " * 9 + "antenna", "helium " + "antenna " * 9])
+    assert list((vectors @ embedder.embed(["helium", "antenna"]).T).argmax(axis=1)) == [0, 1]
+
+
+def test_a_change_of_any_one_word_changes_the_vector():
+    embedder, words = load_embedder(DEFAULT_EMBEDDER), PASSAGES[0].split()
+    changed = [" ".join([*words[:i], "antenna", *words[i + 1 :]]) for i in range(len(words))]
+    assert (embedder.embed(changed) @ embedder.embed(PASSAGES[:1])[0] < 0.995).all()
+
+
+def test_the_fingerprint_is_the_whole_models_as_stored_libraries_hold_it():
+    embedder = load_embedder(DEFAULT_EMBEDDER)
+    assert fingerprint(embedder) == pytest.approx(embedder.embed_query("An airship holds station at 20 km."))
 
 
 def test_a_folder_without_the_model_is_named(tmp_path):

@@ -10,6 +10,7 @@ from hapagent.parameters.units import SPEED
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.propulsion import airspeed_for_power
 from hapagent.studies.air import GEOMETRIC
+from hapagent.studies.asked import HOW_FAST, with_results
 from hapagent.studies.outcome import Grid, Outcome, Plot, Series
 from hapagent.studies.propulsion import curve_speeds
 from hapagent.studies.radio.power import CIRCUIT_PARAMETERS, drawn_power, static_power, with_circuits
@@ -57,13 +58,16 @@ def evaluate(table: Table, airspeed: float) -> Point:
     if "platform_power" not in table:
         return {"platform_power_w": flight.committed + radio, **point, "transmit_power_w": budget}
     low, high = rf_interval(table, flight) or (None, None)
-    return point | dict(zip(_RF_KEYS, (budget, low, high), strict=True))
+    spare = {"spare_power_w": table["platform_power"] - flight.committed - _radio_draw(table)}
+    return point | dict(zip(_RF_KEYS, (budget, low, high), strict=True)) | spare
 
 
-def strongest_wind(table: Table) -> float | None:
-    """The airspeed at which the radio's circuits take the last watt, if the efficiency map has it."""
+def strongest_wind(table: Table, radiated: float = 0.0) -> float | None:
+    """The airspeed at which the radio, radiating so much, takes the last watt, if the map has it."""
     values = table.values()
-    left = values["platform_power"] - sum(values[name] for name in LOADS) - float(static_power(values))
+    left = (
+        values["platform_power"] - sum(values[name] for name in LOADS) - float(drawn_power(values, radiated))
+    )
     if left <= 0 or radiated_allowance(table) <= 0:
         return None
     ship = build_ship(values)
@@ -71,10 +75,28 @@ def strongest_wind(table: Table) -> float | None:
     return speed if speed <= ship.propeller.max_airspeed else None
 
 
+def _own_power(table: Table) -> float:
+    """What the radio radiates [W] where it has a power of its own beside the platform's; else nil."""
+    own = radiated_allowance(table.without("platform_power"))
+    return own if 0 < own < np.inf else 0.0
+
+
+def _radio_draw(table: Table) -> float:
+    own = _own_power(table)
+    return float(drawn_power(table.values(), own)) if own else 0.0
+
+
+def _limits(table: Table) -> Point:
+    return {
+        "max_airspeed_m_s": strongest_wind(table),
+        "top_wind_m_s": strongest_wind(table, _own_power(table)),
+    }
+
+
 def run(admitted: Admitted, options: Options) -> Outcome:
     table = admitted.table
     shown = curve_speeds(table.without("airspeed"))["airspeed"]
-    limit = {"max_airspeed_m_s": strongest_wind(table)} if "platform_power" in table else {}
+    limit = _limits(table) if "platform_power" in table else {}
     if "airspeed" in table:
         point = evaluate(table, table["airspeed"])
         headline, results, grid = _at_point(table, point), point | limit, _ledger(table, point)
@@ -106,7 +128,11 @@ def _at_point(table: Table, point: Point) -> str:
 def _reach(table: Table) -> str:
     """What the platform's power does, as a sentence without its subject."""
     if wind := strongest_wind(table):
-        return f"keeps the radio on in winds up to {SPEED.format(wind)}."
+        own = _own_power(table)
+        full = strongest_wind(table, own)
+        held = f"up to {SPEED.format(full)}" if full else "in none"
+        radiating = f", and radiating {watts(own)} {held}" if own else ""
+        return f"keeps the radio on in winds up to {SPEED.format(wind)}{radiating}."
     if evaluate(table, 0.0)["feasible"]:
         return "keeps the radio on in any wind that the efficiency map covers."
     return "does not run the radio even in still air."
@@ -166,7 +192,7 @@ def _plot(table: Table, speeds: FloatArray) -> Plot:
     return Plot("budget", f"{title} against the wind", "Airspeed (m/s)", "Power (kW)", (series,))
 
 
-STUDY = Study(
+_STUDY = Study(
     name="budget",
     summary="What propulsion leaves for the radio, or the platform power that a radio needs.",
     parameters=("altitude", "airspeed", *SUPPLIES, *LOADS, *CIRCUIT_PARAMETERS, *SHIP_PARAMETERS[1:]),
@@ -192,8 +218,22 @@ STUDY = Study(
         r"\b(rf|transmit|radiated) power\b|\bradiat(e|ing)\b": 2,
         r"\b(radio|comms?|communications?)\b": 1,
         r"\b(left|leftover|remain\w*|budget)\b": 1,
+        rf"^(?=.*\b({HOW_FAST})\b)(?=.*\b(total|payload|avionics|standby)\b)(?=.*\d ?(k?W|hp)\b)": 1,
     },
     unnamed=("altitude", "airspeed", "platform_power", "hull_volume"),
     groups=("hull", "radio"),
     curve=curve_speeds,
+)
+STUDY = with_results(
+    _STUDY,
+    {
+        "rf_budget_w": r"(?:rf|transmit|radiated) (?:budget|power)",
+        "platform_power_w": r"(?:platform|total) power",
+        "propulsion_power_w": r"propulsion power",
+        "comm_power_w": r"comm\w* power",
+        "spare_power_w": r"(?:left|leaves?|remains?|spare|available)(?: over)? for (?:the |my |a )?payload"
+        r"|payload power",
+        "top_wind_m_s": HOW_FAST,
+    },
+    needs="the platform's power",
 )

@@ -11,6 +11,7 @@ from hapagent.parameters.units import FORCE, POWER, SPEED
 from hapagent.solvers.arrays import FloatArray, Floats
 from hapagent.solvers.propulsion import EfficiencyMap, airspeed_for_power, propulsion
 from hapagent.studies.air import GEOMETRIC, air_values
+from hapagent.studies.asked import HOW_FAST, with_results
 from hapagent.studies.hull import DIMENSIONS, third_dimension
 from hapagent.studies.outcome import Grid, Outcome, Plot, Series
 from hapagent.studies.ship import (
@@ -189,7 +190,7 @@ def vectorised(table: Table, swept: Values, options: Options) -> dict[str, Float
     return evaluate(values)
 
 
-STUDY = Study(
+_STUDY = Study(
     name="propulsion",
     summary="Drag and power against airspeed, or the airspeed that a power holds.",
     parameters=("altitude", "airspeed", "propulsion_power", *SHIP_PARAMETERS[1:]),
@@ -220,4 +221,14 @@ STUDY = Study(
     groups=("hull",),
     vectorised=vectorised,
     curve=curve_speeds,
+)
+STUDY = with_results(
+    _STUDY,
+    {
+        "propulsion_power_w": r"power|how many (?:kW|(?:kilo)?watts)",
+        "drag_n": r"drag|thrust",
+        "airspeed_m_s": HOW_FAST,
+        "propeller_efficiency": r"(?:propeller|propulsive) efficiency|how efficient \w+ (?:the )?prop\w*",
+    },
+    needs="the propulsion power",
 )

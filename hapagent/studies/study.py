@@ -44,7 +44,8 @@ class Study:
         document rows that this run will not use. Stated values are in range when it is called.
     envelope: the study's own checks on the completed table, size limits among them
     run: calls the solvers
-    main_result: the result that sweeps plot and that inputs are ranked by
+    main_result: the result that sweeps plot and that inputs are ranked by, unless another is asked for
+    results: the results that can be asked for, by key, with the words that ask; `with_results` sets them
     examples: command lines for --help
     equations: the model in plain lines, for reports
     cues: regular expressions that mark a question as this study's, each with its weight (1 weak, 3 decisive)
@@ -62,6 +63,7 @@ class Study:
     envelope: Callable[[Table, Options], Iterable[Check]]
     run: Callable[[Admitted, Options], Outcome]
     main_result: str
+    results: Mapping[str, str] = field(default_factory=dict)
     options: tuple[Option, ...] = ()
     examples: tuple[str, ...] = ()
     equations: tuple[str, ...] = ()

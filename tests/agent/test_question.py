@@ -64,7 +64,9 @@ def test_a_question_becomes_a_study_and_overrides(question, values):
     ("question", "named"),
     [
         ("propulsion at 20 km and 25", "25"),
-        ("what rpm does a 6 m three-bladed prop need for 200 N?", "6 m"),
+        ("what rpm does a 6 m rotor need for 200 N?", "6 m"),
+        ("RF budget at 20 m/s with 50 kW total and 5 kW for the cameras", "Both '50 kW' and '5 kW'"),
+        ("power at 20 m/s with fineness ratio 4 and 150 m length", "'4'"),
         ("energy efficiency of 50 users in a 30 km wide cell", "30 km"),
         ("propulsion at 20 m/s with a motor out", "motor out"),
         ("propulsion for a hull length of 150 yards", "yards"),
@@ -97,6 +99,65 @@ def test_a_quantity_that_cannot_be_placed_is_refused_by_name(question, named):
 )
 def test_a_question_about_the_literature_is_no_study(question):
     assert plan_question(question) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        ("How fast can I fly with 25 kW and still serve 9 users", "takes the airspeed"),
+        ("What is the highest latitude we can fly year round at 10 m/s?", "takes the latitude"),
+        ("How many antennas to serve 40 users with 100 W", "takes the num antennas"),
+        ("What is the wind speed at 40 N in January?", "takes the airspeed"),
+        ("What is the price most sensitive to for propulsion?", "gives no 'price'"),
+        ("How many kWh does the ship use per day at 15 m/s?", "it gives power"),
+        ("How much power at 20 m/s, not counting motor losses?", "Give the motor efficiency"),
+        ("drag at 20 m/s without the tail", "Give the tail factor"),
+        ("How does hull length affect the drag at 20 m/s?", "what the hull length does"),
+    ],
+)
+def test_what_a_study_would_not_answer_is_refused_with_the_cause(question, cause):
+    with pytest.raises(Refusal, match=cause):
+        plan_question(question)
+
+
+@pytest.mark.parametrize(
+    ("question", "study", "values"),
+    [
+        ("how many users can I serve while flying on 25 kW", "q3e", {"platform_power": 25e3}),
+        (
+            "40 hp total while radiating 47 dBm",
+            "budget",
+            {"platform_power": 29_828, "transmit_power": 50.119},
+        ),
+        ("what rpm for a 6 m three-bladed prop", "propeller", {"propeller_diameter": 6, "num_blades": 3}),
+        (
+            "motors between 80 and 92% efficient",
+            "propulsion",
+            {"motor_efficiency": [0.8, 0.82, 0.84, 0.86, 0.88, 0.9, 0.92]},
+        ),
+        (
+            "top wind with 50 kW total and 5 kW going to the payload",
+            "budget",
+            {"platform_power": 50e3, "payload_power": 5e3},
+        ),
+        (
+            "what altitude minimises propulsion power?",
+            "propulsion",
+            {"altitude": [17e3, 19e3, 21e3, 23e3, 25e3]},
+        ),
+        ("what is the best altitude at 45 N?", "wind", {"latitude": 45}),
+        ("drag vs airspeed", "propulsion", {}),
+        ("what is the cruise speed for 20 kW of propulsion", "propulsion", {"propulsion_power": 20e3}),
+        ("what is the max payload mass at 30 N", "energy", {"latitude": 30}),
+        ("which input matters most for propulsion power?", "propulsion", {}),
+        ("what is the propulsion power at 20 m/s?", "propulsion", {"airspeed": 20}),
+    ],
+)
+def test_a_question_reaches_the_study_that_answers_it(question, study, values):
+    request = plan_question(question)
+    assert (request.study.name, request.values.keys()) == (study, values.keys())
+    for name, value in values.items():
+        assert plain(request.values[name]) == pytest.approx(value, rel=1e-4)
 
 
 def test_two_named_numbers_are_no_list():

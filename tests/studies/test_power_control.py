@@ -155,7 +155,8 @@ def test_the_command_gives_the_contracts_keys_and_repeats_itself(cli):
 )
 def test_a_question_reaches_the_study(question, values, options):
     request = plan_question(question)
-    assert (request.study.name, request.values, request.options) == ("power-control", values, options)
+    chosen = {name: value for name, value in request.options.items() if value is not None}
+    assert (request.study.name, request.values, chosen) == ("power-control", values, options)
 
 
 def test_an_export_that_training_left_holes_in_says_so(default):

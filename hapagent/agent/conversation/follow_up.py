@@ -23,6 +23,7 @@ from hapagent.errors import Refusal, UsageError
 from hapagent.knowledge.library import Library
 from hapagent.parameters.numbers import NUMBER
 from hapagent.parameters.table import Row, Table
+from hapagent.studies.asked import RESULT
 from hapagent.studies.study import Study
 
 _OPENERS = (
@@ -73,11 +74,11 @@ def plan_follow_up(line: str, study: Study, chat: Chat | None, engineer: Enginee
         from hapagent.agent.llm.planning import plan_studies
 
         (request,) = plan_studies(line, [study], chat, engineer.approves)
-    if request and (request.values or request.options or request.rank):
+    if request and (request.values or request.options.keys() - {RESULT} or request.rank):
         return request
     if re.match(_CHANGE, line, re.IGNORECASE):
         raise Refusal("That gives no value. Say what to set, as in 'make the hull 160 m long'.")
-    return None
+    return request if request and request.options and not strange else None
 
 
 def require_unit(line: str, table: Table) -> None:

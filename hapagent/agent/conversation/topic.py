@@ -10,6 +10,7 @@ from hapagent.agent.request import Request
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.given import describe_given, given_text, read_given
 from hapagent.studies import load_study
+from hapagent.studies.asked import RESULT, input_name
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,15 @@ class Topic:
         return replace(self, values=values, options={n: v for n, v in self.options.items() if n not in names})
 
     def outdated_by(self, request: Request) -> list[str]:
-        """The user's earlier values that depend on one which this request changes."""
+        """The user's earlier values that this request asks for, or that depend on one which it changes."""
+        asked = input_name(request.options.get(RESULT) or "")
         changed = {
             name for name, given in request.values.items() if given_text(given) != self.values.get(name)
         }
         return [
             n
             for n in self.values
-            if n not in request.values and changed.intersection(CATALOGUE[n].depends_on)
+            if n not in request.values and (n == asked or changed.intersection(CATALOGUE[n].depends_on))
         ]
 
     def under(self, request: Request, standing: Mapping[str, Any]) -> Request:
@@ -74,6 +76,7 @@ class Topic:
             options={
                 name: os.path.abspath(os.path.expanduser(value)) if name in files else str(value)
                 for name, value in request.options.items()
+                if value is not None
             },
         )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from hapagent.agent.questions.phrases import named_first
 from hapagent.errors import Refusal
 from hapagent.studies.study import Study
 
@@ -44,6 +45,19 @@ _UNMODELLED = (
     (r"uplinks?", "num_antennas", "its beams serve the downlink"),
     (r"christmas|easter|new year\w*", "latitude", "give the date, as in '25 December'"),
     (r"(?:hull|envelope) radius", "hull_diameter", "give the hull's diameter"),
+    (
+        r"how (?:many|much) (?:kwh|(?:kilo)?watt.hours|energy)"
+        r"|energy (?:need|requir|use|consum|per|to)\w*",
+        "propulsion_power",
+        "it gives power. Ask for that, or for the battery",
+    ),
+    (r"how long \w+ (?:\w+ ){1,3}battery last", "latitude", "ask whether it gets through the night"),
+    (r"drag coefficient", "hull_length", "ask for the drag itself"),
+)
+_LEFT_OUT = (
+    r"\b(not counting|ignor\w+|exclud\w+|neglect\w+|without|no"
+    r"|(?:ideal|perfect|lossless)(?= (?:motor|prop|amp)))(?: (?:the|an?|any))?"
+    r" (\w+(?: \w+)?)\b(?<!ing)(?! \w+ing\b)"
 )
 _PLACE = r"\b(?:in|over|above|near|at|around) (?:the )?([A-Z][a-z]+(?: [A-Z][a-z]+)*)"
 
@@ -53,6 +67,14 @@ def refuse_unmodelled(text: str, study: Study) -> None:
         found = re.search(rf"(?<!no )\b(?:{words})(?![a-z])", text, re.IGNORECASE)
         if found and bears_on in study.parameters:
             raise Refusal(f"'{found[0]}' is not modelled by the {study.name} study: {instead}.")
+
+
+def refuse_left_out(text: str, study: Study, given: Collection[str]) -> None:
+    """Refuse "without the tail" and "an ideal motor", where the study would put in its usual value."""
+    for found in re.finditer(_LEFT_OUT, text, re.IGNORECASE):
+        named = [p for p in named_first(found[2]) if p.name in study.parameters]
+        if named and not any(parameter.name in given for parameter in named):
+            raise Refusal(f"I cannot turn '{found[1]}' into a value. Give the {named[0].label} itself.")
 
 
 def refuse_unplaced(text: str, unread: Collection[str], study: Study) -> None:

@@ -27,6 +27,7 @@ _RELATIVE_AFTER = (
     r" ?(?:times|x|more|less|fewer|extra|longer|shorter|wider|bigger|larger|smaller|higher|lower|faster"
     r"|slower)\b"
 )
+_FLIGHT = r"\b(?:fast(?:est)?|fl(?:y|ies|ying|ight)|cruis\w+|(?:head)?winds?|(?:air)?speed|propulsion)\b"
 _RELATIVE_WORDS = r"\b(?:twice|half|halved?|doubled?|doubling|tripled?|dozens?|mach)\b"
 
 
@@ -81,8 +82,9 @@ def _placed(
 ) -> Iterator[tuple[Quantity, Parameter, bool]]:
     """Each quantity, its parameter, and whether it continues a list. A word names one quantity at most."""
     has_speed = any(q.units and _takes(CATALOGUE["airspeed"], q) for q in quantities)
+    flies = has_speed or bool(re.search(_FLIGHT, text, re.IGNORECASE))
     limits = [*(quantity.start for quantity in quantities[1:]), len(text)]
-    used_up_to, previous = 0, None
+    used_up_to, previous_end, previous = 0, 0, None
     for quantity, limit in zip(quantities, limits, strict=False):
         before, after = text[used_up_to : quantity.start], text[quantity.end : limit]
         said = text[quantity.start : quantity.end]
@@ -94,6 +96,8 @@ def _placed(
             previous and quantity.units and is_list_gap(before) and _is_possible(previous, quantity)
         )
         name = min(_names(quantity, before, after, study), key=lambda name: name.rank, default=None)
+        # In "50 kW total and 5 kW", the word between them ends the list.
+        listed = listed and (bool(name) or is_list_gap(text[previous_end : quantity.start]))
         if name:
             parameter = name.parameter
         elif previous and listed:
@@ -101,13 +105,14 @@ def _placed(
         elif previous and before in _BARE_LINKS and _takes(previous, quantity):
             raise Refusal(f"I cannot tell whether '{said}' is the {previous.label}. Part values with commas.")
         else:
-            parameter = _by_unit(quantity, said, study, has_speed)
+            parameter = _by_unit(quantity, said, study, flies)
             if parameter.name == "altitude" and not _reads_as_altitude(quantity, before, after):
                 raise Refusal(
                     f"'{said}' may be no altitude. Put a name before it: {_labels(quantity, study)}."
                 )
         yield quantity, parameter, listed and parameter is previous
-        used_up_to, previous = quantity.end + (name.end if name else 0), parameter
+        previous_end, previous = quantity.end, parameter
+        used_up_to = quantity.end + (name.end if name else 0)
 
 
 def _takes(parameter: Parameter, quantity: Quantity) -> bool:
@@ -172,14 +177,14 @@ def _symbols_ending(before: str) -> Iterator[tuple[Parameter, str, bool]]:
                 yield parameter, rf"\b{written[1]}(?= ?=)", False
 
 
-def _by_unit(quantity: Quantity, said: str, study: Study, has_speed: bool) -> Parameter:
-    """With no airspeed to take propulsion's share, an unnamed power is the radio's where it can be."""
+def _by_unit(quantity: Quantity, said: str, study: Study, flies: bool) -> Parameter:
+    """With no flight to take propulsion's share, an unnamed power is the radio's where it can be."""
     if not quantity.units:
         raise Refusal(
             f"I cannot tell what '{said}' is. Give it a unit that I know, or a name from "
             f"'hapagent solve {study.name} --help'."
         )
-    passed_over = "platform_power" if "comm_power" in study.unnamed and not has_speed else None
+    passed_over = "platform_power" if "comm_power" in study.unnamed and not flies else None
     for name in study.unnamed:
         if name != passed_over and _takes(CATALOGUE[name], quantity):
             return CATALOGUE[name]

@@ -6,10 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from hapagent.agent.questions.conditions import refuse_unmodelled, refuse_unplaced
+from hapagent.agent.questions.conditions import refuse_left_out, refuse_unmodelled, refuse_unplaced
 from hapagent.agent.questions.names import name_quantities
 from hapagent.agent.questions.phrases import phrases_in
 from hapagent.agent.questions.quantities import find_quantities
+from hapagent.agent.questions.subject import (
+    DEPENDS_ON,
+    asked_result,
+    refuse_unknown,
+    refuse_unsolved,
+    refuse_unvaried,
+)
 from hapagent.agent.questions.wording import normalise
 from hapagent.agent.questions.words import FILLER_WORDS, PLAIN_WORDS
 from hapagent.agent.request import Request
@@ -17,6 +24,7 @@ from hapagent.errors import Refusal, UsageError
 from hapagent.parameters.given import Sweep
 from hapagent.parameters.units import KINDS
 from hapagent.studies import STUDY_NAMES, load_study
+from hapagent.studies.asked import RESULT, result_name
 from hapagent.studies.study import Study
 from hapagent.validators.ranges import USUAL_HAP_ALTITUDES
 
@@ -29,18 +37,16 @@ _RANKING = (
 )
 _LITERATURE = (
     r"^(who|whose|why|explain|describe|define|summari[sz]e|list|where(?!.*\d)|when (did|was))\b"
-    r"|^what (is|are) (?!the|my|our|its|left|available)\D*$"
+    r"|^what (is|are) (?!the|my|our|its|left|available|.*most sensitive)\D*$"
     r"|^how (is|are|does|do|should|can)\b.*\b(work|model|formulat|defin|deriv|comput|estimat|measur|validat)"
     r"|\b(according to|literature|survey|authors?|says?|said|reports?|reported|mentions?|cited?|did"
     r"|(was|were|is|are) (\w+ )?(used|chosen))\b|\bmeans?\?"
     r"|^\D*\b(assume[sd]|consumes|uses)\b\D*$|\bwhich (paper|document|method|model|algorithm)"
 )
 _OF_PROPULSION = (
-    r"\b(compare|sweep|vs|versus|(horse)?power|hp|kwh?|watts?|fast(est)?|hold|efficiency|thrust)\b"
+    r"\b(compare|sweep|vs|versus|(horse)?power|hp|kwh?|watts?|fast(est)?|hold|efficien(t|cy)|thrust)\b"
 )
-_ALONG_ALTITUDE = (
-    r"\b((changes?|var(y|ies)|scales?) with|depends? on|vs\.?|versus|against|function of) altitude"
-)
+_ALONG_ALTITUDE = rf"({DEPENDS_ON}|\b(against|what|which|best|ideal|optim(al|um))) (altitude|height)\b"
 
 
 def plan_question(question: str, study: Study | None = None) -> Request | None:
@@ -55,7 +61,7 @@ def plan_question(question: str, study: Study | None = None) -> Request | None:
     refusals = []
     for candidate in [study] if study else studies_for(question):
         try:
-            return _plan(question, candidate)
+            return _plan(question, candidate, by_cues=study is None)
         except Refusal as refusal:
             refusal.study = candidate.name
             refusals.append(refusal)
@@ -93,6 +99,7 @@ def strange_words(question: str, study: Study) -> list[str]:
     for quantity in reversed(find_quantities(text)):
         text = f"{text[: quantity.start]} {text[quantity.end :]}"
     cues = [*study.cues, _RANKING, _ALONG_ALTITUDE, *(option.cue for option in study.options if option.cue)]
+    cues += [rf"\b(?:{words})\b" for words in study.results.values()]
     names = [pattern for parameter, pattern, _ in phrases_in(text) if parameter.name in study.parameters]
     spans = [match.span() for cue in (*cues, *names) for match in re.finditer(cue, text, re.IGNORECASE)]
     plain = {*PLAIN_WORDS, *re.findall(r"\w+", study.summary.lower())}
@@ -118,7 +125,8 @@ def _is_filler(word: str) -> bool:
     return bool(stems & FILLER_WORDS) or any(kind.find_unit(word) for kind in KINDS)
 
 
-def _plan(question: str, study: Study) -> Request:
+def _plan(question: str, study: Study, *, by_cues: bool) -> Request:
+    """by_cues: only a few of its words chose the study, so what it asks for may be none of the study's."""
     options: dict[str, Any] = {}
     for option in study.options:
         matches = list(re.finditer(option.cue, question, re.IGNORECASE)) if option.cue else []
@@ -138,6 +146,24 @@ def _plan(question: str, study: Study) -> Request:
     values = name_quantities(text, find_quantities(text), study)
     if "latitude" not in values:
         refuse_unplaced(text, strange_words(text, study), study)
-    if "altitude" in set(study.parameters) - set(values) and re.search(_ALONG_ALTITUDE, text, re.IGNORECASE):
+    refuse_left_out(text, study, values)
+    result = asked_result(text, study, values)
+    rank = bool(re.search(_RANKING, text, re.IGNORECASE))
+    along = not rank and result != "best_altitude_m" and re.search(_ALONG_ALTITUDE, text, re.IGNORECASE)
+    if along and "altitude" in set(study.parameters) - set(values):
         values["altitude"] = Sweep(np.linspace(*USUAL_HAP_ALTITUDES, 5))
-    return Request(study, values=values, options=options, rank=bool(re.search(_RANKING, text, re.IGNORECASE)))
+    if [option.name for option in study.options].count(RESULT) == 1:  # else it stands for several studies
+        refuse_unsolved(text, study, values)
+        if not rank:
+            refuse_unvaried(text, study, values)
+        if result:  # None, for the main result, undoes an earlier choice
+            options[RESULT] = None if result == study.main_result else result_name(result)
+        elif by_cues:
+            refuse_unknown(text, study, lambda words: _is_unread(words, study))
+    return Request(study, values=values, options=options, rank=rank)
+
+
+def _is_unread(words: str, study: Study) -> bool:
+    """Whether they say something, and the study has a meaning for none of it."""
+    telling = [word for word in re.findall(r"\w\w+", words) if not _is_filler(word)]
+    return bool(telling) and set(telling) <= set(strange_words(words, study))

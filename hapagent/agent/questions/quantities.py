@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from hapagent.agent.questions.phrases import named_first, named_last
+from hapagent.agent.questions.phrases import LINKS, named_first, named_last
 from hapagent.parameters.given import PLUS_MINUS
 from hapagent.parameters.numbers import NUMBER
 from hapagent.parameters.units import COUNT, KINDS
@@ -106,6 +106,8 @@ def _named_apart(text: str, left: Quantity, right: Quantity) -> bool:
     """Neither "tail factor 1.2, 36 m wide" nor "gamma 0.95, 2000 episodes" is a list."""
     named = named_last(text[: left.start])
     if right.units:
+        if re.search(rf"\b(?:ratio|factor|coefficient|number){LINKS}$", text[: left.start], re.IGNORECASE):
+            return True
         takes_unit = any(parameter.kind.find_unit(right.units[0]) for parameter in named)
         return any(parameter.kind.unit == "1" for parameter in named) and not takes_unit
     following = [parameter for parameter in named_first(text[right.end :]) if parameter.kind is COUNT]

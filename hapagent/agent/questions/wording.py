@@ -30,7 +30,10 @@ _SHORTHAND = (
     ),
     (r"(\bmass\D{1,6}\d[\d.]*) ?t\b", r"\1 tonnes"),
     (r"\btop(?:s|ping)? out at\b", "top airspeed"),
+    (r"\b(\w+)[ -]blade[sd]? (prop(?:eller)?s?)\b", r"\2, \1 blades"),
     (r"[ -]bladed\b", " blades"),
+    (r"(?<=W) (?:going|goes|reserved|set aside) (?=to|for)", " "),
+    (r"\b(radiat|transmitt)(?:ing|es|s)(?= (?:about |at )?-?\d)", "transmit power"),
     (r"\bplus or minus\b|\bgive or take\b", "±"),
 )
 _WITHOUT_DIGITS = (

@@ -9,16 +9,16 @@ solve stratospheric study take tell than that the their them then there this to 
 want we what whats when which will with would you
 """
 _FILLER = """
-able achieve actually after again ahead allow along already answer anything approximately assume assuming
-available back beat because been before being better big both but cannot carry change check choice close
-compared consume cost deliver depend did doing done draw during eat else enough even ever every far fast
-fastest few first give go going good got guess handle happen heavy help her here high hold instead into just
-know large last learn least leave left less let like little ll long look lot low made make manage may might
-more must necessary never not now number off ok okay once only other otherwise out overall own per platform
-plot possible provide put quick quickly rate re reach really result roughly same say see serve set share she
-ship simulate sit size small so some stay step still such sufficient support suppose sure sweep take thank
-these thing think those through too total try turn up value ve versus very was way well were where whether
-while whole work worth yes yet your
+able achieve actually affect after again ahead allow along already answer anything approximately assume
+assuming available back beat because been before being better big board both but cannot carry change check
+choice close compared consume cost deliver depend did doing done draw during eat efficient else enough even
+ever every far fast fastest few first give go going good got guess handle happen heavy help her here high hold
+instead into just know large last learn least leave left less let like little ll long look lot low made make
+manage may might more must necessary never not now number off ok okay once only other otherwise out overall
+own per platform plot possible provide put quick quickly rate re reach really result roughly same say see
+serve set share she ship simulate sit size small so some stay step still such sufficient support suppose sure
+sweep take thank these thing think those through too total try turn up value vary ve versus very was way well
+were where whether while whole work worth yes yet your
 """
 
 #: Usual in a request for a computation. A question with several other words may be about the literature.

@@ -5,11 +5,11 @@ from typing import cast
 
 import numpy as np
 
-from hapagent.agent.sweeps.result_keys import parameter_key, split_key
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.units import unit_key
 from hapagent.solvers.arrays import FloatArray
 from hapagent.studies.outcome import Heatmap, Plot, Series
+from hapagent.studies.result_keys import parameter_key, split_key
 
 PLOTTED_LINES = 8
 

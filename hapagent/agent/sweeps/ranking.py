@@ -1,4 +1,4 @@
-"""Which inputs matter most: each is moved alone, down and up, and the main result's swing is ranked."""
+"""Which inputs matter most: each is moved alone, down and up, and one result's swing is ranked."""
 
 import math
 from dataclasses import replace
@@ -11,7 +11,6 @@ from hapagent.agent.request import Request
 from hapagent.agent.solve import solve
 from hapagent.agent.sweeps.grid import numbers, solve_points
 from hapagent.agent.sweeps.plots import plot_axis
-from hapagent.agent.sweeps.result_keys import format_result, split_key
 from hapagent.agent.sweeps.varied import main_key
 from hapagent.errors import UsageError
 from hapagent.parameters.catalogue import CATALOGUE
@@ -19,6 +18,7 @@ from hapagent.parameters.given import Sweep, Uncertain
 from hapagent.parameters.table import Row
 from hapagent.parameters.units import COUNT, GAIN
 from hapagent.studies.outcome import Grid, Outcome, Plot, Series
+from hapagent.studies.result_keys import format_result, split_key
 from hapagent.validators.gate import Documents
 
 STEP = 0.05

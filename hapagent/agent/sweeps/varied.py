@@ -10,14 +10,15 @@ from hapagent.agent.request import Request
 from hapagent.agent.solve import solve
 from hapagent.agent.sweeps.grid import GridResults, solve_grid
 from hapagent.agent.sweeps.plots import sweep_plots
-from hapagent.agent.sweeps.result_keys import format_result, parameter_key, split_key
 from hapagent.errors import Refusal
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.given import Sweep, Uncertain
 from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import FloatArray
+from hapagent.studies.asked import asked_key
 from hapagent.studies.hull import DIMENSIONS
 from hapagent.studies.outcome import Grid, Outcome
+from hapagent.studies.result_keys import format_result, parameter_key, split_key
 from hapagent.studies.words import listed
 from hapagent.validators.gate import Documents
 
@@ -33,9 +34,9 @@ def solve_varied(request: Request, documents: Documents | None, jobs: int | None
     levels = {name: np.array([given.value, given.low, given.high]) for name, given in bounds.items()}
     if request.study.curve:
         first = {name: values[0] for name, values in (swept | levels).items()}
-        swept |= request.study.curve(
-            solve(request.study, request.at(first), request.options, documents).table
-        )
+        single = solve(request.study, request.at(first), request.options, documents)
+        if asked_key(request.study, request.options) not in single.results:
+            swept |= request.study.curve(single.table)
     grid = solve_grid(request, swept | levels, documents, jobs)
     main = main_key(request, grid.results)
     spread = tuple(range(len(swept), len(swept) + len(levels)))
@@ -57,12 +58,15 @@ def solve_varied(request: Request, documents: Documents | None, jobs: int | None
 
 
 def main_key(request: Request, results: Mapping[str, object]) -> str:
-    """The study's main result, unless the user set that very quantity."""
+    """The result that was asked for, or else the study's main one; never a quantity that the user set."""
     inputs = {
         parameter_key(name) for name in (*request.values, *(row.name for t in request.layers for row in t))
     }
-    for key in (request.study.main_result, *results):
-        if key in results and key not in inputs:
+    asked = asked_key(request.study, request.options)
+    if asked and asked not in results:
+        raise Refusal(f"The {split_key(asked)[0]} has no single value here. Ask about one case to see why.")
+    for key in (asked, request.study.main_result, *(request.study.results or results)):
+        if key and key in results and key not in inputs:
             return key
     raise Refusal(f"The {request.study.name} study gives no single number here. Set its operating point too.")
 

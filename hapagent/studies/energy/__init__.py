@@ -16,6 +16,7 @@ from hapagent.solvers.energy.battery import Flows
 from hapagent.solvers.energy.platform import Design
 from hapagent.solvers.energy.sun import DAY
 from hapagent.studies.air import GEOMETRIC
+from hapagent.studies.asked import HOW_FAST, with_results
 from hapagent.studies.energy import report
 from hapagent.studies.energy.day import Day, build_day
 from hapagent.studies.energy.radio import (
@@ -157,6 +158,8 @@ def _results(table: Table, day: Day, design: Design) -> dict[str, Any]:
         "required_array_area_m2": required and required.area,
         "required_mass_kg": required and float(platform.mass(required.area, required.battery)),
         "max_structure_mass_kg": day.heaviest_structure(structure_mass(table)),
+        "required_battery_mass_kg": required and required.battery / platform.battery_specific_energy,
+        "max_payload_mass_kg": report.heaviest_payload(table, day),
         "least_array_area_m2": required and day.frontier.least_area(day.load),
         "binding_limit": day.limit,
         "date": day.date.isoformat(),
@@ -216,7 +219,7 @@ def _checks(day: Day, design: Design, load: float, flows: Flows) -> Iterator[Che
     )
 
 
-STUDY = Study(
+_STUDY = Study(
     name="energy",
     summary="Whether a solar airship lasts the night: array, battery, lift and the top wind.",
     parameters=("latitude", "day_of_year", "airspeed", *PLATFORM_PARAMETERS, *RADIO_PARAMETERS, "longitude"),
@@ -253,4 +256,24 @@ STUDY = Study(
     },
     unnamed=UNNAMED,
     groups=("hull", "radio"),
+)
+STUDY = with_results(
+    _STUDY,
+    {
+        "top_wind_m_s": HOW_FAST,
+        "required_battery_energy_j": r"battery (?:size|capacity|energy(?! density))"
+        r"|(?:how (?:big|large|much)|(?:what|which)(?: size)?|size of|smallest) (?:\w+ ){0,2}?batter(?:y|ies)"
+        r"(?! (?:mass|weight|specific|energy density))|^batter(?:y|ies) (?:for|needed|at)",
+        "required_battery_mass_kg": r"battery (?:mass|weight)"
+        r"|(?:how heavy|(?:mass|weight) of) (?:\w+ ){0,2}battery",
+        "required_array_area_m2": r"(?:solar |pv )?(?:array|panel|solar|pv|cell) (?:area|size)"
+        r"|(?:how (?:big|large|much)|what size|size of) (?:\w+ ){0,3}(?:array|panels?)",
+        "required_mass_kg": r"total (?:mass|weight)",
+        "max_structure_mass_kg": r"structur\w+ (?:mass|weight)",
+        "night_duration_s": r"night (?:length|duration)|(?:how long is|length of) the night",
+        "propulsion_power_w": r"propulsion power",
+        "spare_power_w": r"spare power|(?:how much|what|max(?:imum)?) payload power",
+        "max_payload_mass_kg": r"payload capacity|(?:how much|max(?:imum)?|heaviest) payload(?! power)",
+        "lift_kg": r"lift",
+    },
 )

@@ -54,16 +54,20 @@ def headline(table: Table, day: Day) -> str:
     return f"On {occasion(table, day)} {_night(day)}.{needs} {verdict(table, day)}"
 
 
+def heaviest_payload(table: Table, day: Day) -> float | None:
+    structure = structure_mass(table)
+    heaviest = day.heaviest_structure(structure)
+    return table["payload_mass"] + heaviest - structure if heaviest is not None and day.feasible else None
+
+
 def lift_text(table: Table, day: Day, gas: str) -> str:
     """The lift, and what of it the payload may take."""
     lifts = f"At {altitude_text(table['altitude'])} the {gas} lifts {MASS.format(day.platform.lift)}"
-    structure = structure_mass(table)
-    heaviest = day.heaviest_structure(structure)
-    if heaviest is None or not day.feasible:
+    payload = heaviest_payload(table, day)
+    if payload is None:
         return f"{lifts}."
-    payload = MASS.format(table["payload_mass"] + heaviest - structure)
     guess = " if the structure's mass is as guessed" * structure_is_guessed(table)
-    return f"{lifts}, which allows {payload} of payload on the day below{guess}."
+    return f"{lifts}, which allows {MASS.format(payload)} of payload on the day below{guess}."
 
 
 def _night(day: Day) -> str:

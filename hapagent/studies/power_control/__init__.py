@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from hapagent.errors import require_extra
 from hapagent.parameters.table import Table
+from hapagent.studies.asked import with_results
 from hapagent.studies.learning import POLICY_WORDS, PUBLISHED_CUE, SEED, experiment_envelope
 from hapagent.studies.outcome import Outcome
 from hapagent.studies.power_control.device import (
@@ -57,7 +58,7 @@ def run(admitted: Admitted, options: Options) -> Outcome:
     return outcome
 
 
-STUDY = Study(
+_STUDY = Study(
     name="power-control",
     summary="An IoT sensor's transmit power by Q-learning, against baselines and the exact optimum.",
     parameters=PARAMETERS,
@@ -124,4 +125,14 @@ STUDY = Study(
         "packet_size",
     ),
     named_groups=("learning", "iot"),
+)
+STUDY = with_results(
+    _STUDY,
+    {
+        "mean_reward": r"reward|(?:transmit|transmission|tx) power",
+        "throughput_bps": r"throughput",
+        "delivery_ratio": r"delivery (?:ratio|rate)",
+        "delay_s": r"delay|latency",
+        "battery_life_s": r"battery life\w*",
+    },
 )

@@ -12,6 +12,7 @@ from hapagent.parameters.table import Row, Table
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.propulsion import PAPER_MAP, Airship, drag
 from hapagent.studies.air import AIR_PARAMETERS, GEOMETRIC, cross_check_air, with_air
+from hapagent.studies.asked import with_results
 from hapagent.studies.hull import DIMENSIONS, with_hull
 from hapagent.studies.outcome import Outcome
 from hapagent.studies.outputs import refuse_overwrite
@@ -188,7 +189,7 @@ def _cautions(operation: Operation, options: Options) -> Iterator[str]:
         yield f"The polar states no Reynolds number. It should be for about {typical:.1e}."
 
 
-STUDY = Study(
+_STUDY = Study(
     name="propeller",
     summary="Thrust, power and efficiency of a propeller, from its blade and polars.",
     parameters=(
@@ -232,4 +233,16 @@ STUDY = Study(
     cues={r"blade.element|\bbemt?\b|static thrust": 3, r"\bblade|\brpm\b|advance ratio|shaft power": 2},
     unnamed=("altitude", "airspeed", "rotation_speed", "thrust"),
     groups=("hull",),
+)
+STUDY = with_results(
+    _STUDY,
+    {
+        "shaft_power_w": r"power|how many (?:kW|(?:kilo)?watts)",
+        "net_thrust_n": r"(?<!static )thrust",
+        "torque_n_m": r"torque",
+        "efficiency": r"efficien(?:t|cy)",
+        "rotation_speed_rev_s": r"(?:what|which|how many) rpm|(?:rotation\w*|shaft) speed"
+        r"|how fast.*(?:spin|turn)",
+        "advance_ratio": r"advance ratio",
+    },
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hapagent.parameters.reference import assumed_rows
 from hapagent.parameters.table import Table
 from hapagent.studies.air import GEOMETRIC
+from hapagent.studies.asked import with_results
 from hapagent.studies.outcome import Outcome
 from hapagent.studies.q3e.answer import Run
 from hapagent.studies.q3e.methods import (
@@ -81,7 +82,7 @@ def run(admitted: Admitted, options: Options) -> Outcome:
     return Run(admitted.table, options).outcome()
 
 
-STUDY = Study(
+_STUDY = Study(
     name="q3e",
     summary="Beamforming: the users that a power budget satisfies, then the most bits a joule.",
     parameters=(
@@ -144,4 +145,15 @@ STUDY = Study(
     },
     unnamed=("altitude", "airspeed", "platform_power", "comm_power", "user_rate", "hull_volume"),
     groups=("radio", "hull"),
+)
+STUDY = with_results(
+    _STUDY,
+    {
+        "satisfied_users": r"(?:how many|number of) users|users (?:served|satisfied)|capacity",
+        "energy_efficiency_bit_per_j": r"energy.efficien\w+|bits? (?:per|a) joule",
+        "sum_rate_bps": r"sum.rate|throughput|total (?:data )?rate",
+        "rf_budget_w": r"rf budget",
+        "comm_power_for_all_w": r"(?:how much|what(?: is the)?|least|min(?:imum)?) "
+        r"(?:(?:radio|comm\w*) )?power",
+    },
 )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from hapagent.parameters.reference import assumed_rows, reference_rows
 from hapagent.parameters.table import Table
 from hapagent.solvers.physics import from_decibels
+from hapagent.studies.asked import with_results
 from hapagent.studies.learning import (
     EXPERIMENT_PARAMETERS,
     POLICY_WORDS,
@@ -102,7 +103,7 @@ def run(admitted: Admitted, options: Options) -> Outcome:
     return report(run_trial(build_band(table, options), table, PUBLISHED_SCHEDULE, options))
 
 
-STUDY = Study(
+_STUDY = Study(
     name="spectrum",
     summary="Channel allocation between terrestrial and satellite networks by Q-learning.",
     parameters=(*(row.name for row in _BAND), *EXPERIMENT_PARAMETERS),
@@ -141,4 +142,12 @@ STUDY = Study(
     },
     unnamed=("bandwidth",),
     named_groups=("learning",),
+)
+STUDY = with_results(
+    _STUDY,
+    {
+        "mean_reward": r"reward|(?:which|what|best) channels?",
+        "throughput_bps": r"throughput",
+        "fairness": r"fairness",
+    },
 )

@@ -11,6 +11,7 @@ from hapagent.parameters.reference import assumed_rows
 from hapagent.parameters.table import Row, Table
 from hapagent.solvers.energy.sun import DAY
 from hapagent.studies.air import AIR_PARAMETERS, GEOMETRIC, with_air
+from hapagent.studies.asked import HOW_FAST, with_results
 from hapagent.studies.energy.radio import (
     CHAIN_OPTIONS,
     chain_envelope,
@@ -212,7 +213,7 @@ def _shares_check(years: list[Year]) -> Check:
     return require("shares lie within their bounds", all(map(within, years)), message)
 
 
-STUDY = Study(
+_STUDY = Study(
     name="wind",
     summary="The share of each month on station, and the best altitude, for a wind.",
     parameters=("latitude", "airspeed", "wind_shape", *PLATFORM_PARAMETERS, *RADIO_PARAMETERS, "longitude"),
@@ -235,7 +236,9 @@ STUDY = Study(
     cues={
         _OVER_TIME: 4,
         rf"^(?=.*\busers\b)(?=.*({_OVER_TIME}))": 4,
-        r"\b(best|optimal|which|what) (altitude|height)\b|\bwind minimum|\bcalmest\b": 3,
+        r"^(?!.*\b(propulsion|drag|power|battery)\b)"
+        r"(?=.*\b(best|ideal|optimal|which|what) (altitude|height)\b)"
+        r"|\bwind minimum|\bcalmest\b": 3,
         r"\bclimatolog\w+|\bpercentiles?\b": 2,
         _WIND_FILE: 9,
         _ON_STATION: 1,
@@ -243,4 +246,12 @@ STUDY = Study(
     },
     unnamed=UNNAMED,
     groups=("hull", "radio"),
+)
+STUDY = with_results(
+    _STUDY,
+    {
+        "availability": r"availability|uptime|how often",
+        "best_altitude_m": r"(?:best|ideal|optim(?:al|um)|which|what) (?:altitude|height)",
+        "lowest_top_wind_m_s": HOW_FAST,
+    },
 )

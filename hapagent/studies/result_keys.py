@@ -1,4 +1,4 @@
-"""A result's key ends in its unit. That is all that sweeps need to label and format it."""
+"""A result's key ends in its unit. That is all that is needed to label and format it."""
 
 import re
 
@@ -55,7 +55,7 @@ def split_key(key: str) -> tuple[str, Kind]:
     for suffix, kind in _SUFFIXES.items():
         if key.endswith(suffix):
             return key.removesuffix(suffix).replace("_", " "), kind
-    if re.search("availability|share|uncertainty", key):
+    if re.search("availability|share|uncertainty|efficiency$|delivery", key):
         return key.replace("_", " "), units.FRACTION
     return key.replace("_", " "), CATALOGUE[key].kind if key in CATALOGUE else units.RATIO
 

@@ -11,6 +11,7 @@ from hapagent.agent.answer import Answer
 from hapagent.errors import HapagentError, UsageError
 from hapagent.parameters.table import Row, Table
 from hapagent.studies.hull import DIMENSIONS
+from hapagent.studies.outputs import refuse_overwrites
 from hapagent.studies.study import Option, Options, Study
 from hapagent.validators.check import Check
 from hapagent.validators.gate import Admitted, Documents, admit, refuse_failures
@@ -32,6 +33,7 @@ def solve(
     strict: refuse if the checks of its result fail. An audit reports them instead. The gate always refuses.
     """
     options = full_options(study, options)
+    refuse_overwrites(study, options)
     admitted = admit_layers(study, layers, options, documents)
     outcome = study.run(admitted, options)
     checks = admitted.checks + outcome.checks

@@ -24,6 +24,7 @@ from hapagent.parameters.table import Row, Table
 from hapagent.store.records import Records, Run, TableVersion
 from hapagent.studies import load_study
 from hapagent.studies.hull import DIMENSIONS
+from hapagent.studies.outputs import refuse_overwrites
 from hapagent.studies.study import Options, Study
 from hapagent.validators.gate import admit
 
@@ -49,6 +50,7 @@ class Saved:
 
 def with_tables(request: Request, number: int | None, files: Sequence[Path]) -> tuple[Request, Citations]:
     """Lay a stored table, then parameter files, over a request's layers and under what it sets itself."""
+    refuse_overwrites(request.study, request.options, files)
     stored = [] if number is None else [(_underived(Records().table(number).saved), Path())]
     tables = stored + [(read_table(file), file.parent) for file in files]
     recorded = {name: source for saved, _ in tables for name, source in saved.sources.items()}

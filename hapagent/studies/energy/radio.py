@@ -11,7 +11,6 @@ import numpy as np
 from hapagent.errors import HapagentError
 from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import FloatArray, Floats
-from hapagent.studies.outputs import refuse_overwrite
 from hapagent.studies.radio import (
     RADIO_PARAMETERS,
     radio_envelope,
@@ -54,7 +53,6 @@ def has_radio(table: Table) -> bool:
 def chain_envelope(table: Table, options: Options) -> Iterator[Check]:
     if has_radio(table):
         yield from radio_envelope(table, options)
-    refuse_overwrite(options["hourly"], (options["users"], options.get("wind")))
 
 
 def radio_need(table: Table, options: Options) -> float:

@@ -15,7 +15,6 @@ from hapagent.studies.air import AIR_PARAMETERS, GEOMETRIC, cross_check_air, wit
 from hapagent.studies.asked import with_results
 from hapagent.studies.hull import DIMENSIONS, with_hull
 from hapagent.studies.outcome import Outcome
-from hapagent.studies.outputs import refuse_overwrite
 from hapagent.studies.propeller.columns import check_design, write_columns
 from hapagent.studies.propeller.files import ANY_REYNOLDS, read_blade, read_inflow
 from hapagent.studies.propeller.model import Operation, check_loads, trimmed, turn
@@ -78,7 +77,6 @@ def envelope(table: Table, options: Options) -> Iterator[Check]:
     curve = _tows_a_ship(table) and "airspeed" not in table
     if options["samples"] and not curve:
         raise UsageError("--samples is a ship's curve. Leave out --airspeed, --rotation-speed and --thrust.")
-    refuse_overwrite(options["samples"], (options["blade"], options["polar"], options["inflow"]))
     idle = (*(() if _tows_a_ship(table) else _SHIP), *(() if curve else _ENDS))
     unused = [row.name for row in table if row.name in idle and not row.note]
     yield expect("every input is used", not unused, f"Not used at this operating point: {', '.join(unused)}.")

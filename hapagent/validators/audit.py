@@ -13,7 +13,7 @@ from hapagent.knowledge.evidence.readings import Reader, Reading
 from hapagent.knowledge.evidence.scoring import ENOUGH
 from hapagent.knowledge.evidence.settling import Scored, is_definite, rank
 from hapagent.parameters.table import Row, Table
-from hapagent.parameters.units import POWER, Kind
+from hapagent.parameters.units import COUNT, POWER, Kind
 from hapagent.validators.check import Check, expect, require
 from hapagent.validators.gate import check_table
 from hapagent.validators.ranges import check_range
@@ -53,6 +53,7 @@ def _impossible_values(reader: Reader, scored: list[Scored]) -> Iterator[Check]:
             or naming.loose
             or naming.fit != "exact"
             or reading.tie != "name"
+            or (naming.parameter.kind is COUNT and reading.value == 1)  # mostly a terminal's one antenna
         ):
             continue
         row, (low, high) = cited_row(reader, reading), naming.parameter.possible

@@ -67,3 +67,7 @@ def test_a_sound_paper_has_no_fault(text):
 def test_a_wrong_conversion_is_given_with_the_right_one():
     message = faults("The radio sends 200 mW (52.98 dBm).")["dBm matches watts"].message
     assert message == "paper.md p. 1 equates 52.98 dBm with 200 mW, which is 23.01 dBm."
+
+
+def test_a_single_antenna_is_no_misprint():
+    assert faults("The bandwidth is 5 MHz. The number of transmit antennas is 1.") == {}

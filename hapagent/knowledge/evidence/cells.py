@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from hapagent.knowledge.evidence.english import CITATION
 from hapagent.knowledge.evidence.lists import whole_names
-from hapagent.knowledge.evidence.names import is_symbol, namings, parse_phrase
+from hapagent.knowledge.evidence.names import has_head_word, is_symbol, names_a_measure, namings, parse_phrase
 from hapagent.knowledge.evidence.phrases import nouns_after
 from hapagent.knowledge.evidence.prose import prose_statements
 from hapagent.knowledge.evidence.quantities import Quantity, find_quantities, kinds_of
@@ -29,6 +29,7 @@ _RANGE = re.compile(r" ?(?:[-–—~:]|to|\.\.+|…) ?")
 _CONDITION = re.compile(r"±|\+/-|@|\b(?:at|for|per|with|of|in)\b")
 _FORMULA = re.compile(r"[,/^]\d| ?[Α-ω/*×]")
 _SEPARATORS = (";", ",", "×| x ", " and | & ", "/")
+_NEXT_ROW = re.compile("(?<=[a-z)]) (?=[A-Z][a-z]{3})")
 
 
 def table_statements(text: str, start: int, end: int) -> Iterator[Statement]:
@@ -46,9 +47,11 @@ def table_statements(text: str, start: int, end: int) -> Iterator[Statement]:
             found, differ = found[:1], False
         for statements in found:
             yield from (replace(each, doubt=each.doubt or "list") if differ else each for each in statements)
-    for cell in (cell for row in rows for cell in row):
-        if cell not in used and not cell.is_value:
-            yield from prose_statements(text, cell.start, cell.end)
+    for row in rows:
+        for cell in row:
+            if cell not in used and (not cell.is_value or has_head_word(cell.text)):
+                part = row[0].text if cell.column else ""
+                yield from (replace(each, part=part) for each in prose_statements(text, cell.start, cell.end))
 
 
 def _figure(statement: Statement) -> tuple[float, str]:
@@ -75,7 +78,8 @@ def _cell_statements(text: str, entry: Entry, cell: Cell) -> Iterator[Statement]
     doubt = "range" if is_range else "bound" if cell.text[0] in "<>≤≥" else ""
     doubt = doubt or ("cap" if cell.text.lower().startswith("up to") else "")
     nouns = [text[each.end : nouns_after(text, each.end, cell.end) or 0].strip() for each in quantities]
-    if len({each.number for each in quantities}) > 1 and not parts and len(set(nouns)) < len(nouns):
+    each_is_named = bool(parts) or (all(nouns[:1]) and len(set(nouns)) == len(nouns))
+    if len({each.number for each in quantities}) > 1 and not each_is_named:
         kinds = [kinds_of(quantity.unit or quantities[-1].unit) for quantity in quantities]
         doubt = doubt or ("list" if len(set(kinds)) < len(kinds) else "")
     span = (entry.start, max(each.end for each in (cell, *entry.names)))
@@ -137,7 +141,8 @@ def _split(name: str, count: int) -> list[str]:
             if " " in parts[0] and all(map(is_symbol_cell, parts[1:])):
                 return []  # one name for several symbols, as in "rates α/β"
             return parts if any(map(is_symbol_cell, parts)) else whole_names(parts)
-    return []
+    rows = _NEXT_ROW.split(name)  # that a converter merged
+    return rows if 1 < count == len(rows) and all(map(names_a_measure, rows)) else []
 
 
 def _labels(names: list[str], span: tuple[int, int], form: Form) -> tuple[tuple[Label, ...], list[Label]]:

@@ -10,7 +10,7 @@ CITATION = r"\[(?:\d[\d, –-]*|ref)\]"
 
 DETERMINERS = _words("a an the each every all its their our this these those both any one")
 PREPOSITIONS = _words("of for at in on per between from by over across under within to during along above")
-COPULAS = _words("is are was were be been being equals remains")
+COPULAS = _words("is are was were be been being equals remains stays")
 CAPS = _words("limited capped restricted constrained bounded")
 ASSIGNING = COPULAS | CAPS | _words("= : ≈ set fixed equal to as")
 #: What may stand between a name and its value: "is assumed to be fixed at about".
@@ -24,7 +24,7 @@ LINKS = (
         would can shall has have a an constant uniformly initially i.e. namely only just empirically
         simply still maintained measured found calculated computed determined supposed same identical equally
         individually commonly normally first further starts defaults comes amounts stands modeled modelled
-        obtained expected designed rated"""
+        obtained expected designed rated unchanged preset predefined setted tuned takes"""
     )
 )
 VERBS = _words(
@@ -47,7 +47,7 @@ BREAKS = (
 #: Words that may trail a name without changing it: "transmit power level".
 LIGHT = _words(
     """value values level parameter setting constraint limit budget used considered employed adopted
-    available overall class capability requirement specification"""
+    available overall class capability requirement specification resource"""
 )
 #: Words that leave any name what it is.
 NEUTRAL = LIGHT | _words(
@@ -66,8 +66,8 @@ TRANSPARENT = _words(
 #: Who flies. Their names leave a name what it is, and the first set is whom hapagent is for.
 HIGH_PLATFORMS = _words("hap airship blimp aerostat dirigible ship platform")
 PLATFORMS = HIGH_PLATFORMS | _words(
-    """uav aav uas drone quadrotor quadcopter multirotor aircraft airplane plane satellite leo abs dbs
-    aerial unmanned"""
+    """uav aav uas drone quadrotor quadcopter multirotor aircraft airplane plane satellite cubesat
+    spacecraft leo abs dbs aerial unmanned"""
 )
 #: A platform may be one of these too, as a "UAV user" is. It cannot be its own rotor.
 ROLES = _words("bs user device sensor node terminal vehicle antenna relay ris irs")
@@ -95,18 +95,20 @@ MEASURES = (
 VAGUE_MEASURES = PURE_NUMBERS | _words("size rate range distance capacity weight")
 COUNTING = _words("number total maximum training")
 #: Nouns that are counted, and that own quantities.
-THINGS = _words("user ue device node sensor terminal receiver antenna element episode channel blade")
+THINGS = _words("user ue device node sensor terminal receiver antenna element episode channel blade vehicle")
 ACTORS = PLATFORMS | THINGS | {"bs"}
 SHORT_NOUNS = ACTORS | _words("lr nf pa uplink downlink bandwidth transmit receive number")
 SYNONYMS = {
     spelling: word
     for word, spellings in {
-        "transmit": "tx transmission transmitting transmitted emission emitted",
+        "transmit": "tx transmission transmitting transmitted emission emitted sending transmittal",
+        "power": "pwr",
+        "noise": "noisy",
         "maximum": "max maximal peak largest highest",
         "minimum": "min minimal lowest smallest",
         "number": "no num count amount quantity",
-        "user": "ue gu gus gue vue mu ut subscriber",
-        "device": "ud gd md wd smd iotd",
+        "user": "ue gu gus gue vue cue cu mu ut subscriber",
+        "device": "ud gd md wd td smd iotd",
         "node": "gn sn",
         "speed": "velocity",
         "center": "centre",

@@ -55,7 +55,7 @@ def _is_at_sea_level(reader: Reader, reading: Reading) -> bool:
     near = reader.texts[reading.page][
         max(reading.statement.scope[0], reading.label.start - 20) : reading.label.end + 20
     ]
-    return "sea" in reading.naming.words or "sea level" in near.lower().replace("-", " ")
+    return "sea" in reading.naming.words or "ρ_0" in near or "sea level" in near.lower().replace("-", " ")
 
 
 def cited_row(reader: Reader, reading: Reading) -> Row:

@@ -60,7 +60,7 @@ def subject_of(naming: Naming, label: Label, statement: Statement, text: str, he
 def _subject(label: Label, statement: Statement, text: str, things: frozenset[str]) -> str | None:
     """The last of these things that the sentence names before the value, if the value may be its own."""
     end = label.start + len(label.text.split(" ")[0]) * (stem(label.text.split(" ")[0]) in things)
-    before = text[max(statement.scope[0], label.start - _SUBJECT_REACH) : end]
+    before = re.sub(english.CITATION, "", text[max(statement.scope[0], label.start - _SUBJECT_REACH) : end])
     past_a_value = False
     for match in reversed(list(_WORD.finditer(before))):
         word, rest = "bs" if " " in match[0] else stem(match[0].replace("-", "")), before[match.end() :]

@@ -30,23 +30,27 @@ _CAP = re.compile(
 _SOURCE = re.compile(
     r"\b(?:data|information|signals?|tasks|requests) from $|(?:ends|stops|terminate[sd]) after $"
 )
+_SENT_TO = re.compile(
+    r"\b(?:transmit|send|broadcast|deliver|provid|connect|servic|offer|forward|relay)\w*(?: [\w-]+){0,6} to "
+    rf"(?:{TERM} ?= ?)?$"
+)
 _OPEN_END = re.compile(
     r" (?:(?:or|and) (?:above|below|beyond)|(?:or |and )?(?:more|less|higher|lower|greater|larger|smaller|"
     rf"longer|shorter|faster))\b| ?[<≤] ?{TERM}|\+"
 )
 _SETTING = re.compile(r"\b(?:sets?|setting|fix\w*|equal\w*|initiali[sz]\w+|assum\w+|configur\w+)\b", re.I)
 _PART_OF = re.compile(
-    r"\b(?:average|mean|window|batch|group|cluster|trajector|out|interval)\w* of $|\bthe(?:se)? $"
+    r"\b(?:average|mean|window|batch|group|cluster|trajector|out|interval)\w* of $|\bthe(?:se)? $|[+×*/] ?$"
 )
 _NO_NOUN = re.compile(
     r"it|they|we|which|that|and|to|will|would|should|must|each|"
     r"\w+(?:ed|ing|ly)|fl(?:y|ies)|(?:move|travel|operate|work)s?"
 )
 _GLOSS = re.compile(r" \(([A-Za-z][a-z' -]{3,40})\)|(?::| [–—-]) ([A-Za-z][a-z' -]{3,40})$")
-_KEY_START = re.compile(r"[\W\d]*")
+_KEY_START = re.compile(r"[\W\d]*(?<!--)")  # a command's flag is no row
 _ROW_LINKS = frozenset(":=-–—≈~")
 _ROLE = re.compile(r" (?:as|for) (?:the|our)(?= )")
-_CHOSEN = re.compile(r"\b(?:use|used|choose|chose|take|adopt|select|assume) $")
+_CHOSEN = re.compile(r"(?:\b(?:use|used|choose|chose|take|adopt|select|assume) |= ?)$")
 _FOR = re.compile(r"(?: (?:is|was) \w+ed)? for (?:the|each|all|both|an?)(?= )")
 _NEXT_VALUE = re.compile(r" ?[=:]| -?\d|(?<!s) of -?\d")
 _EACH = re.compile(r" (?:per|in each|for each|at each) \w+")
@@ -69,7 +73,8 @@ def statement_before(run: Run, tokens: list[Token], opens_line: bool) -> Stateme
         quantity = replace(quantity, unit=unit)
     phrase = subject_phrase(run.text, tokens)
     assigning = not english.ASSIGNING.isdisjoint(links)
-    if not assigned and assigning and phrase and is_symbol(phrase[-1].text):
+    in_a_row = len(phrase) == 1 and not links and quantity.unit and phrase[0].start == run.floor + 1
+    if not assigned and (assigning or in_a_row) and phrase and is_symbol(phrase[-1].text):
         assigned = phrase[-1]
     form: Form = "assignment" if assigned or assigning else "mention"
     if phrase and _is_row(run, phrase[0], links, opens_line):
@@ -111,6 +116,7 @@ def _with_its_owner(run: Run, label: Label) -> tuple[Label, ...]:
 
 def _doubt(run: Run, links: list[str], is_bounded: bool) -> str:
     is_moved = links == ["to"] and not _SETTING.search(run.text, run.scope[0], run.start)  # "lowered to"
+    is_moved = is_moved and not run.search_before(_SENT_TO, 70)
     return "bound" if is_bounded or is_moved or _OPEN_END.match(run.text, run.quantities[0].end) else ""
 
 
@@ -154,6 +160,7 @@ def label_after(run: Run, quantity: Quantity, start: int) -> tuple[Label, ...]:
         role
         and _CHOSEN.search(text, max(opening, start - 12), start)
         and (stop := nouns_after(text, role.end(), end))
+        and names_a_measure(text[role.end() : stop])
     ):
         return (Label(text[role.end() : stop], start, stop, "assignment"),)
     return _noun_labels(run, quantity, start)
@@ -172,7 +179,9 @@ def _noun_labels(run: Run, quantity: Quantity, start: int) -> tuple[Label, ...]:
             return ()
     name += each[0] if (each := _EACH.match(text, stop)) else ""
     if assigned := _ASSIGNED.search(text, max(opening, start - 12), start):
-        hint = f" ({assigned[1]})" if is_symbol(assigned[1]) else ""
+        if quantity.unit and name.partition(" ")[0].istitle():
+            return ()  # it opens the next row of a flattened table
+        hint = f" ({assigned[1]})" if is_symbol(assigned[1]) and not quantity.sides else ""
         return (Label(name + hint, assigned.start(), stop, "assignment"),)
     label = Label(name, start, stop, "mention")
     if subject := _SUBJECT.search(text, max(opening, start - 40), start):  # "the motor is 90% efficient"

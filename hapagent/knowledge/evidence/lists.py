@@ -41,7 +41,7 @@ def subject_phrase(text: str, tokens: list[Token]) -> list[Token]:
         return text[phrase[0].start : phrase[-1].end] if phrase else ""
 
     whole, phrase = list(tokens), take_phrase(tokens)
-    if names_a_measure(words(phrase)):
+    if names_a_measure(words(phrase)) or (whole and whole[-1].word == "and"):
         return phrase
     rest, crossed = list(tokens), set[str]()
     while rest and rest[-1].word in _HINGES:

@@ -25,11 +25,19 @@ MOST_UNKNOWN_WORDS = 4  # with more it is a sentence, not a name
 #: A word, or a symbol with its scripts.
 TERM = r"[^\W\d_][^\W_]*(?:[\u0300-\u036f]|[_^](?:\{[^{}]{0,24}\}|[-*]?[^\W_]+|\*))*"
 _LETTERS = re.compile("[a-z]+")
+_RUN_TOGETHER = re.compile("[A-Za-z]{9,}")
+_INNER_ACRONYM = r"\([A-Z]{2,5}s?\)(?= [a-z]{4})"  # "power amplifier (PA) efficiency"
+#: What a platform shares with another is the platform's: "the power of each UAV and jammer".
+_SHARED = re.compile(rf"\b((?:{'|'.join(english.PLATFORMS)})s?) ?and (?:the )?[a-z]+\b(?! \w)", re.IGNORECASE)
+_LOST_SPACE = r"(?<=[a-z]{3})(?=[A-Z][a-z]{2}|UAV)|(?:(?<=UAV)|(?<=BS))(?=[a-z]{4})"
 _TOKEN = re.compile(rf"{TERM}(?:['’]s?)?|[(,]")
-_SYMBOL = re.compile(r"[^\W\d_](?:max|min|tot|[A-Z]?\d)?|.*[_^Α-ω\u0300-\u036f].*")
+_SYMBOL = re.compile(r"[^\W\d_](?:max|min|tot|total|uav|UAV|HAPS?|[A-Z]?\d)?|.*[_^Α-ω\u0300-\u036f].*")
 _IDENTIFIER = re.compile(r"(?:[A-Za-z0-9]+_)*(?<![^_])[A-Za-z]{2,}(?:_[A-Za-z0-9]+)+|[nN]_[a-z]{5,}")
 _ALONG_AN_AXIS = re.compile(r"\b[mn]_[xyhv]\b")
 _FLATTENED = re.compile(r"[A-Za-z][a-z]|P[tr]x|[a-z][A-Z]{2,4}")  # as in "carrier frequency fc"
+_VERTICAL = re.compile(r"\bv_\{?[zv](?![a-z])")
+_GREEK = {"rho": "ρ", "sigma": "σ", "eta": "η"}
+_SPELLED_GREEK = re.compile(rf"^(?:{'|'.join(_GREEK)})(?![a-z])")
 _FOOTNOTE = re.compile(r"(?<=[a-z]{5})\^?\d$")
 _PHRASES = re.compile(
     r"(?P<BS>base[ -]station|access point)|(?P<user>user (?:equipment|terminal))|"
@@ -85,18 +93,23 @@ def is_plausible(name: str, value: float) -> bool:
 def is_symbol(token: str) -> bool:
     if len(token) > LONGEST_NAME:
         return False
+    token = _in_greek(token)
     is_word = token == "a" or _IDENTIFIER.fullmatch(token) or _FOOTNOTE.search(token)
     return bool(_SYMBOL.fullmatch(token)) and not is_word
 
 
 def symbol_key(symbol: str) -> str:
     """One spelling for `f_{c}`, `f_c` and the flattened `fc`."""
-    return re.sub(r"[_^{} ]", "", symbol).replace("µ", "μ").replace("²", "2")
+    return re.sub(r"[_^{} ]", "", _in_greek(symbol)).replace("µ", "μ").replace("²", "2")
+
+
+def _in_greek(symbol: str) -> str:
+    return _SPELLED_GREEK.sub(lambda name: _GREEK[name[0]], symbol)
 
 
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
-    word = _FOOTNOTE.sub("", re.sub("['’]s?$", "", word.lower()))
+    word = _FOOTNOTE.sub("", re.sub("(?:['’]s?|(?<=[A-Z]S)s)$", "", word).lower())
     if word not in english.SYNONYMS and len(word) > 2 and not word.endswith(("ss", "us", "is")):
         word = word.removesuffix("s")
     return english.SYNONYMS.get(word, word)
@@ -120,6 +133,7 @@ def parse_phrase(text: str) -> Phrase:
         "each": "each" in tokens or "per" in tokens,
         "maximum": "max" in symbols or "limit" in words or "budget" in words,
         "minimum": "min" in symbols,
+        "vertical": bool(_VERTICAL.search(symbols)),
         "row": len(_ALONG_AN_AXIS.findall(symbols)) == 1,
     }
     plurals = frozenset(stem(token) for token in tokens if token[-1] in "sS")
@@ -137,8 +151,23 @@ def _tokens(text: str) -> list[str]:
     text = _PHRASES.sub(
         lambda match: match.lastgroup or "", re.sub("(?<=[Ss]ub)-", "", text.replace("#", "number "))
     )
-    text = re.sub(rf"(?<=[a-z]{{3}})(?=[A-Z][a-z]{{2}})|{english.CITATION}", " ", text)
+    text = re.sub(rf"{_LOST_SPACE}|{english.CITATION}|{_INNER_ACRONYM}", " ", text)
+    text = _SHARED.sub(r"\1", text)
+    text = _RUN_TOGETHER.sub(_parted, text)
     return _TOKEN.findall(_IDENTIFIER.sub(lambda match: match[0].replace("_", " "), text))
+
+
+def _parted(word: re.Match[str]) -> str:
+    """ "Carrierfrequency" as two words: converters lose the spaces in narrow cells."""
+    parts = _name_words().findall(word[0])
+    return " ".join(parts) if "".join(parts) == word[0] else word[0]
+
+
+@cache
+def _name_words() -> re.Pattern[str]:
+    names = " ".join(" ".join(qualifiers(name).understood) for name in WORDINGS)
+    words = {*re.findall("[a-z]{4,}", names), "transmitting", "transmission", "uav", "of", "for", "the"}
+    return re.compile(f"(?:{'|'.join(sorted(words, key=len, reverse=True))})(?:s$)?", re.IGNORECASE)
 
 
 def _is_word(token: str, k_is_a_word: bool) -> bool:
@@ -232,6 +261,12 @@ def _matches(phrase: Phrase) -> Iterator[tuple[tuple[int, bool], Naming]]:
                 continue  # "satellite nodes" are satellites
             if words <= phrase.words and (fit := _fit(entry, phrase.words - words, phrase.of_a_platform)):
                 yield (-len(words), entry.loose), replace(entry, fit=fit, words=phrase.words)
+
+
+def may_qualify(naming: Naming, phrase: Phrase) -> bool:
+    """Whether the words beside a phrase's main noun leave it this parameter's name."""
+    fit = _fit(replace(naming, loose=False), phrase.words - set(phrase.heads), phrase.of_a_platform)
+    return fit in ("exact", "qualified")
 
 
 def _fit(entry: Naming, rest: frozenset[str], harmless: frozenset[str]) -> Fit | None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from hapagent.knowledge.evidence import english
 from hapagent.knowledge.evidence.names import TERM, has_head_word, is_symbol
@@ -41,6 +42,8 @@ def tokens_before(text: str, start: int, end: int) -> list[Token]:
 def take_symbol(tokens: list[Token]) -> Token | None:
     """Remove `B =` or `N_x × N_y =` from the end, and give the symbol; a product's has no text."""
     symbol = None
+    if [token.text for token in tokens[-4:-3] + tokens[-2:]] == ["|", "|", "="]:  # the size of a set
+        del tokens[-4], tokens[-2]
     while len(tokens) > 1 and tokens[-1].text in "=≈≃≜":
         is_chained = len(tokens) > 2 and tokens[-3].text == "="
         if not is_chained and not _may_be_symbol(tokens[-2]):
@@ -65,9 +68,17 @@ def _may_be_symbol(token: Token) -> bool:
 def take_links(tokens: list[Token]) -> list[str]:
     """Remove "is set to" and its like from the end, and give those words."""
     links: list[str] = []
-    while tokens and (tokens[-1].word in english.LINKS or (tokens[-1].word, links[-1:]) == ("the", ["same"])):
+    while tokens and _is_link(tokens, links):
         links.append(tokens.pop().word)
     return links
+
+
+def _is_link(tokens: list[Token], links: list[str]) -> bool:
+    word = tokens[-1].word
+    if word in ("level", "value") and links == ["of"]:  # "is kept at a fixed level of"
+        before = takewhile((english.LINKS | {"the"}).__contains__, (token.word for token in tokens[-2::-1]))
+        return not (english.COPULAS | {"takes", "set"}).isdisjoint(before)
+    return word in english.LINKS or (word == "the" and links[-1:] in (["same"], ["value"]))
 
 
 def take_unit(tokens: list[Token], text: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from hapagent.knowledge.evidence import english
 from hapagent.knowledge.evidence.labels import label_after, statement_before
 from hapagent.knowledge.evidence.lists import listed_phrases, whole_names
-from hapagent.knowledge.evidence.names import TERM, has_head_word, is_symbol
+from hapagent.knowledge.evidence.names import TERM, could_name, has_head_word, is_symbol, names_a_measure
 from hapagent.knowledge.evidence.phrases import Token, take_links, take_symbol, tokens_before
 from hapagent.knowledge.evidence.quantities import Quantity, kinds_of
 from hapagent.knowledge.evidence.runs import Run, find_runs, sentences
@@ -15,10 +15,12 @@ from hapagent.knowledge.evidence.statement import Label, Statement
 
 _CHAIN = re.compile(rf"= ?({TERM}) ?= ?$")
 _TUPLE = re.compile(rf"[(\[{{]((?:{TERM}, ?)+{TERM})[)\]}}] ?= ?[(\[{{]$")
-_PLURAL_SUBJECT = re.compile(r"(\w+s) (?:(?:of|for) [\w ]+ )?are ")
+_PLURAL_SUBJECT = re.compile(r"(\w+s) (?:(?:(?:of|for) [\w ]+ )?are |of \S+ ?= ?$)")
 _FORMULA = re.compile(r" ?(?:[+*/^×·√<>≤≥]|[-–] ?[^\W\d_]\b|[Α-ω]|,? ?(?:\. ?\.|…|· ?·|⋯))|[.,:]\d")
 _CONDITION = re.compile(
-    r" (?:at|for) (?:an? |the )?(?:\w+ of |\w ?= ?)?[\d.,]+ ?[A-Za-z/]+(?: altitude)?(?= (?:is|are|was) )"
+    r" (?:at|for) (?:an? |the )?(?:\w+ of |\w ?= ?)?[\d.,]+ ?[A-Za-z/]+(?: altitude)?"
+    r"(?= (?:is|are|was) |:| \()"
+    r"| \([^()]*\d[^()]*\)(?= (?:is|are|was) |:)"
 )
 _ABBREVIATION = re.compile(" [A-Z][A-Za-z]{0,3}[A-Z]s")
 
@@ -62,15 +64,20 @@ def _paired(run: Run, tokens: list[Token]) -> list[Statement]:
         return []
     if tupled := _tupled(run):
         return tupled
+    if run.text.endswith(("[", "{"), 0, run.start):  # an interval or a set
+        return []
     take_symbol(tokens)
     links = take_links(tokens)
     is_plural = "are" in links or not (
         any(run.symbols) or "is" in links or english.ASSIGNING.isdisjoint(links)
     )
-    if not is_plural and not run.is_respective:
+    phrases = listed_phrases(list(tokens), len(run.quantities))
+    names = [run.text[phrase[0].start : phrase[-1].end] for phrase in phrases]
+    if not (is_plural or run.is_respective or (links == ["of"] and all(map(names_a_measure, names)))):
         return []
-    phrases = listed_phrases(tokens, len(run.quantities))
-    names = whole_names([run.text[phrase[0].start : phrase[-1].end] for phrase in phrases])
+    if not names and "are" in links:
+        return _paired_by_unit(run, tokens)
+    names = whole_names(names)
     statements = []
     for index, name in enumerate(names):
         quantity, last = run.quantities[index], phrases[index][-1].text
@@ -78,6 +85,23 @@ def _paired(run: Run, tokens: list[Token]) -> list[Statement]:
         symbol = replace(label, text=last) if is_symbol(last) else _own_symbol(run, index)
         guesses = dict.fromkeys((quantity, replace(quantity, unit=quantity.unit or run.quantities[-1].unit)))
         statements += [Statement(guess, (label,), symbol, run.scope) for guess in guesses]
+    return statements
+
+
+def _paired_by_unit(run: Run, tokens: list[Token]) -> list[Statement]:
+    """Where a long list's names cannot be counted off, those that suit a unit take its values in order."""
+    if len(run.quantities) < 3 or any(run.symbols) or not tokens:
+        return []
+    names = re.split(", (?:and )?| and ", run.text[run.floor : tokens[-1].end])
+    statements = []
+    for kinds in dict.fromkeys(kinds_of(quantity.unit) for quantity in run.quantities if quantity.unit):
+        alike = [quantity for quantity in run.quantities if kinds_of(quantity.unit) == kinds]
+        suited = [name for name in names if could_name(name, alike[0])]
+        if len(suited) == len(alike):
+            labels = (Label(name, run.floor, run.end, "assignment") for name in suited)
+            statements += [
+                Statement(q, (label,), None, run.scope) for q, label in zip(alike, labels, strict=True)
+            ]
     return statements
 
 

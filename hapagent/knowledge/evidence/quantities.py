@@ -9,7 +9,7 @@ from hapagent.errors import UsageError
 from hapagent.parameters.numbers import parse_number
 from hapagent.parameters.units import COUNT, FRACTION, KINDS, Kind, unit_key
 
-_PLAIN = dict(zip("−‒‑‐\u00a0\u2009\u202f\u2002\u2003µϵ∗⋅＝：∼⇥", "----     με*·=:~×", strict=True))
+_PLAIN = dict(zip("−‒‑‐\u00a0\u2009\u202f\u2002\u2003µϵ∗⋅＝：∼⇥←", "----     με*·=:~×=", strict=True))
 _FANCY = re.compile(f"[{''.join(_PLAIN)}]")
 _NAMES = (
     "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -23,11 +23,13 @@ _GROUPED = r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?: 000)+|(?<=\d\d) \d00)(?:\.\d+)?(?!\d
 _DIGITS = rf"{_GROUPED}|0,\d+(?![,\d.]\d)|\d+(?:\.\d+)?|\.\d+"
 _EXPONENT = rf"[eE] ?[-–+] ?\d+|[eE]\^\{{?-\d+\}}?|[eE]\d+| ?[x×*·] ?{_POWER}"
 _FLATTENED = r"(?P<flat>[1-9](?:\.\d+)? ?[x×*·] ?10) ?(?P<exponent>[-–] ?\d\d?|[2-9]|1\d)(?![\d^]|\.\d)"
+_SMALL = r"10[-–] ?(?P<small>[1-9](?!\d|\.\d)|[12]\d(?= ?m?W/Hz))"
 _FRACTIONAL_POWER = r"10\^\{?(?P<fraction>-?\d{1,2}\.\d+)\}?"
 _SIGN = r"(?P<sign>(?<![\d%)\]])[-–](?:(?:(?<=[=:(|] .)|(?<= (?:is|of|to|as|be) .)) )?)?"
-_APART = r"(?=[-–.\dtfsneTFSNE])(?<![\w.^_⁰-⁹])(?<!_\{)(?<!\^[-{])(?<![^\W\d]-)"  # not in a name or a script
+# A number stands in no name or script.
+_APART = r"(?=[-–.\dtfsneTFSNE])(?<![\w.^_⁰-⁹Α-ω])(?<!_\{)(?<!\^[-{])(?<![^\W\d]-)"
 _NUMBER = re.compile(
-    rf"{_APART}(?:{_SIGN}(?:{_FLATTENED}|10[-–](?P<small>[1-9])(?!\d|\.\d)|{_FRACTIONAL_POWER}|"
+    rf"{_APART}(?:{_SIGN}(?:{_FLATTENED}|{_SMALL}|{_FRACTIONAL_POWER}|"
     rf"(?P<plain>{_POWER}|(?:{_DIGITS})(?:{_EXPONENT})?))|(?P<word>(?i:{'|'.join(_WORDS)}))(?=[ .,]))",
     re.ASCII,
 )
@@ -39,6 +41,7 @@ _MULTIPLE = re.compile(r"(?:k|K| hundred| thousand| million)\b")
 _PIECE = r"[A-Za-zμ°%]+(?:\^\{?-?\d\}?|-?[123](?![\d.]\d)|[⁻¹²³]+)?"
 _UNIT = re.compile(rf"( ?[-\[(]?)({_PIECE}(?:(?: ?[/·] ?|[.*](?=[a-z]))\(?{_PIECE}(?: s\)|\))?)*)")
 _MORE_UNIT = re.compile(rf"[ -](?:per )?{_PIECE}(?:/{_PIECE})*")
+_PER_THING = re.compile(r"/(?:link|user|UE|UAV|beam|device)$")
 _SPELLINGS = frozenset(spelling.lower() for kind in KINDS for spelling in kind.spellings)
 _ORDINARY_WORDS = frozenset({"in", "north", "south", "second"})
 
@@ -135,6 +138,8 @@ def _number(match: re.Match[str]) -> float | None:
 def _unit(text: str, start: int, end: int) -> tuple[str, int]:
     """The longest known unit at `start`, and where it ends."""
     match = _UNIT.match(text, start, end)
+    if match and (each := _PER_THING.search(text, *match.span())):
+        match = _UNIT.match(text, start, end := each.start())
     if not match:
         return "", start
     ends = [match.end()]

@@ -14,8 +14,10 @@ from hapagent.knowledge.evidence.names import (
     WORDINGS,
     Naming,
     could_name,
+    has_head_word,
     is_plausible,
     is_symbol,
+    may_qualify,
     names_a_measure,
     namings,
     parse_phrase,
@@ -124,7 +126,9 @@ class Reader:
             yield from (
                 (each, "name", label) for each in found if each.fit != "qualified" or not label.pieced
             )
-        if statement.symbol and not any(names_a_measure(label.text) for label in statement.labels[:1]):
+        if statement.symbol and any(names_a_measure(label.text) for label in statement.labels[:1]):
+            yield from _borne_out(statement.labels[0], statement.symbol, statement.quantity)
+        elif statement.symbol and not _counts_other_things(statement):
             position = self._offsets[page] + statement.quantity.start
             yield from self._symbol_ties(statement.symbol, statement, position)
         yield from ((naming, "idiom", label) for naming, label in idioms(statement, self.texts[page]))
@@ -146,18 +150,39 @@ class Reader:
         custom = _customary(symbol.text, quantity)
         for definition in sorted(self._symbols.definitions(symbol.text), key=lambda d: d.distance(position)):
             phrase = f"{definition.phrase} ({symbol.text})"
-            if meant := [n for n in self._namings(phrase) if _value(n, quantity) is not None]:
+            if meant := [n for n in self._namings(phrase) if _is_plausible(n, quantity)]:
                 yield meant[0], "definition", symbol
                 return
             if definition.explicit and could_name(definition.phrase, quantity):
                 return
-        if custom:
+        # Many a symbol is 1.3; few but one are 1.225.
+        is_telling = (
+            quantity.unit or abs(quantity.number) >= 10 or round(quantity.number, 1) != quantity.number
+        )
+        if custom and (is_telling or custom.parameter.kind.unit == "1"):
             yield custom, "custom", symbol
 
 
 @lru_cache(maxsize=16)
 def _statements(text: str, start: int, end: int, is_table: bool) -> tuple[Statement, ...]:
     return tuple((table_statements if is_table else prose_statements)(text, start, end))
+
+
+def _counts_other_things(statement: Statement) -> bool:
+    """ "N = 3600 time slots" are no antennas, whatever N is elsewhere."""
+    after = [
+        label.text.partition(" (")[0] for label in statement.labels if label.end > statement.quantity.end
+    ]
+    return any(name.islower() and name.endswith("s") and not has_head_word(name) for name in after)
+
+
+def _borne_out(label: Label, symbol: Label, quantity: Quantity) -> Iterator[tuple[Naming, Tie, Label]]:
+    """A loose name beside unknown words counts if its symbol is the customary one: "relay speed v_max"."""
+    custom = _customary(symbol.text, quantity) if symbol_key(symbol.text)[1:] and quantity.unit else None
+    phrase = parse_phrase(label.text)
+    named = {each.parameter.name for head in phrase.heads for each in namings(head)}
+    if custom and custom.parameter.name in named and may_qualify(custom, phrase):
+        yield replace(custom, fit="qualified", words=phrase.words), "name", label
 
 
 def _value(naming: Naming, quantity: Quantity) -> float | None:
@@ -172,7 +197,13 @@ def _value(naming: Naming, quantity: Quantity) -> float | None:
     return value if not naming.loose or is_plausible(naming.parameter.name, value) else None
 
 
+def _is_plausible(naming: Naming, quantity: Quantity) -> bool:
+    return _value(replace(naming, loose=True), quantity) is not None
+
+
 def _customary(symbol: str, quantity: Quantity) -> Naming | None:
+    if "vertical" in parse_phrase(symbol).words:
+        return None
     key = symbol_key(symbol)
     fitting = {
         naming.parameter.name: naming
@@ -192,5 +223,6 @@ def _customs() -> list[tuple[re.Pattern[str], Naming]]:
             key = re.escape(symbol_key(symbol)).replace(r"\*", ".{1,6}")
             if len(key) > 1 or parameter.kind.unit not in ("1", "m", "dB"):
                 naming = Naming(parameter, "exact", loose=True, in_decibels=symbol in in_decibels)
-                customs.append((re.compile(key, re.IGNORECASE if len(key) > 1 else 0), naming))
+                any_case = len(key) > 1 and key != "V0"  # v_0 is a rotor's induced velocity
+                customs.append((re.compile(key, re.IGNORECASE if any_case else 0), naming))
     return customs

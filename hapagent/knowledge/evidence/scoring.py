@@ -35,14 +35,17 @@ WEIGHTS = {
     "background section": -1.5,
     "cited or past": -1.5,
     "a case or a result": -1.5,
+    "in a caption": -2.0,
     "an example": -2.0,
     "someone else's": -4.0,
     "one of a series": -2.0,
     "beside its namesakes": -4.0,
     "off topic": -4.0,
     "one figure's": -1.5,
+    "results section": -1.0,
 }
-SECOND_BEST = {"maximum", "one figure's"}  # these lose to a rival, but are no reason to doubt a lone value
+# These lose to a rival, but are no reason to doubt a lone value.
+SECOND_BEST = {"maximum", "one figure's", "results section"}
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -88,7 +91,9 @@ _EXAMPLE = _any_of(
     r"""e\.g\. for_example for_instance such_as (?<!consider_a_)typical(?:ly)? usually generally often say
     commercial_air\w+ supports"""
 )
-_COUNTING = _any_of(r"train\w* collects? consists?_of compris\w+ contains? has there_are serves? runs?_for")
+_COUNTING = _any_of(
+    r"train\w* collects? consists?_of compris\w+ contains? has there_are serves? runs?_for carries employs"
+)
 _PAST = _any_of(r"had was_an? operated flew in_(?:19|20)\d\d (?:19|20)\d\d\)")
 _OTHER_WORK = _any_of(
     r"""et_al authors? (?:previous|prior|earlier|existing|related)_(?:work|stud|design)\w*
@@ -98,6 +103,7 @@ _OTHER_WORK = _any_of(
 _ADOPTED = _any_of(r"we our following according same similar based as_\w+ed_in (?:adopted|taken)_from")
 _LAW = _any_of(r"regulat\w+ legal\w* FAA FCC ITU(?!-) WRC EASA prohibit\w* by_law")
 _CAPTION = re.compile(r"Fig(?:ure|\.)? ?(?:\d+(?:\.\d+)?[.:]|:) ", re.IGNORECASE)
+_PANEL = re.compile(r"\([a-h]\) \S+ ?=")
 _CITATION = re.compile(english.CITATION)
 
 
@@ -184,7 +190,8 @@ def _sentence_features(reading: Reading, reader: Reader) -> dict[str, bool]:
         return any(pattern.search(sentence) for pattern in patterns)
 
     lead_in, start = text[reading.statement.scope[0] : reading.label.end], reading.label.start
-    one_case = bool(_ONE_CASE.search(lead_in) or _CAPTION.match(text, reading.block[0]))
+    in_a_caption = _CAPTION.match(text, reading.block[0]) or _PANEL.match(sentence)
+    one_case = bool(_ONE_CASE.search(lead_in) or in_a_caption)
     on_a_figure = bool(_ON_A_FIGURE.search(text, max(reading.block[0], start - PARAGRAPH), start))
     is_result = bool(_RESULT.search(_IN_A_FIGURE.sub("", sentence)) or _CONDITION.search(lead_in))
     set_up = says(_SET_UP) and not one_case and not says(_IN_A_FIGURE)
@@ -194,7 +201,8 @@ def _sentence_features(reading: Reading, reader: Reader) -> dict[str, bool]:
         "set-up words": set_up,
         "the default": says(_DEFAULT),
         "no owner in sight": _needs_an_owner(reading, text) and not _names_an_owner(reading, sentence),
-        "set-up section": section == "set-up",
+        "set-up section": section in ("set-up", "results"),
+        "results section": section == "results" and not (on_a_figure or says(_DEFAULT)),
         "background section": section == "background" and not re.search(r"\b(?:[Ww]e|[Oo]ur)\b", sentence),
         "counted": counted,
         "counted in passing": counted and not says(_COUNTING),
@@ -203,6 +211,7 @@ def _sentence_features(reading: Reading, reader: Reader) -> dict[str, bool]:
         "cited or past": in_passing and not set_up and says(_CITATION, _PAST),
         "a case or a result": not set_up and (one_case or is_result),
         "one figure's": not (one_case or says(_DEFAULT)) and on_a_figure,
+        "in a caption": bool(in_a_caption),
         "an example": bool(_EXAMPLE.search(lead_in)),
         "someone else's": is_anothers(reading, reader),
     }

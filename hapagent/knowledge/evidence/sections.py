@@ -12,6 +12,10 @@ _SORTS = {
     "references": re.compile(r"^\W*(?:[\dIVX]+\.? )?(?:references|bibliography|works cited)\W*$", re.I),
     "background": re.compile(r"\b(?:related|literature|state.of.the.art|histor|prior\b|future|inspir)", re.I),
     "introduction": re.compile("introduction|background|motivation", re.I),
+    "results": re.compile(
+        r"^(?:[A-H]\.|\d+\.\d+\.?|\d\)) (?!.*(?:set|param)).*(?:converg|impact|effect|compar|analys|versus)",
+        re.I,
+    ),
     "set-up": re.compile(
         "simulation|numerical|experiment|set.?up|setting|parameter|specification|evaluation", re.I
     ),
@@ -20,7 +24,7 @@ _SORTS = {
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    """sort: "references", "background", "set-up" or none."""
+    """sort: "references", "background", "set-up", "results" or none."""
 
     title: str = ""
     sort: str = ""

@@ -70,15 +70,32 @@ def _beats(leader: tuple[float, Scored], rival: tuple[float, Scored]) -> bool:
     our_owners, their_owners = _owners(ours.reading), _owners(theirs.reading)
     if "total" in our_words and "each" in their_words:
         return lead >= 0
-    if our_owners and their_owners and our_owners.isdisjoint(their_owners):
-        if our_owners & english.HIGH_PLATFORMS and not their_owners & english.HIGH_PLATFORMS:
-            return lead > -MARGIN
+    if _is_the_high_platforms(ours, theirs):
+        return lead > -MARGIN
+    if _is_the_high_platforms(theirs, ours):
         return lead >= MARGIN - WEIGHTS["maximum"] * ("maximum" in theirs.features)
-    if {"table", "qualified name"} <= set(theirs.features) and our_words < their_words:
+    if our_owners and their_owners and our_owners.isdisjoint(their_owners):
+        high = their_owners & english.HIGH_PLATFORMS
+        return lead > 0 if high else lead >= MARGIN - WEIGHTS["maximum"] * ("maximum" in theirs.features)
+    if "qualified name" in theirs.features and our_words and our_words - english.NEUTRAL < their_words:
         return lead > 0
-    if "maximum" in theirs.features and "maximum" not in ours.features:
+    if "transmit" in our_words and "receive" in their_words:
+        return lead > 0
+    if "table" in ours.features and "mention" in theirs.features:
+        return lead >= 1
+    if "maximum" in theirs.features and {"maximum", "customary symbol"}.isdisjoint(ours.features):
         return lead >= 0 if ours.reading.value < theirs.reading.value else lead >= MARGIN
     return lead >= MARGIN + max(0, FIRM - leader[0] - _handicap(ours))
+
+
+def _is_the_high_platforms(ours: Scored, theirs: Scored) -> bool:
+    """Whether one value is a high platform's and the other someone else's. One that is only mentioned beside
+    a table of the set-up is a benchmark's."""
+    their_owners = _owners(theirs.reading)
+    is_anothers = their_owners or theirs.reading.naming.fit == "qualified"
+    is_aside = "table" in theirs.features and "table" not in ours.features
+    is_high = _owners(ours.reading) & english.HIGH_PLATFORMS and not their_owners & english.HIGH_PLATFORMS
+    return bool(is_high and is_anothers and not is_aside)
 
 
 def _owners(reading: Reading) -> frozenset[str]:

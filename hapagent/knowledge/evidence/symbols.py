@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from itertools import dropwhile, islice, takewhile
 
 from hapagent.knowledge.evidence import english
+from hapagent.knowledge.evidence.idioms import idioms
 from hapagent.knowledge.evidence.lists import whole_names
 from hapagent.knowledge.evidence.names import TERM, has_head_word, is_symbol, symbol_key
 from hapagent.knowledge.evidence.phrases import HOLDER, phrase_starts, take_phrase, tokens_before
+from hapagent.knowledge.evidence.quantities import Quantity
+from hapagent.knowledge.evidence.statement import Statement
 
 _MOST_SYMBOLS = 1000  # each is a pass over the text; a thesis assigns values to a few hundred
 _MOST_USES = 80  # a symbol is defined at one of its first uses
 _INDEX = r"(?:\([a-z]\)|\[[a-z]\])?"
 _MORE_INDICES = r"(?:_\{?|,)[ijkmnt](?:,[ijkmnt])*\}?"
-_SET = rf"{_INDEX}(?: ?(?:∈ ?[\[(][^\])]{{1,12}}[\])]|[<>≤≥] ?\d))?"
+_SET = rf"{_INDEX}(?: ?(?:∈ ?[\[(][^\])]{{1,12}}[\])]|[<>≤≥] ?\d)| \(in [\w/]+\))?"
 _MEANS = (
     r"(?:is an? \w+ (?:that|which) )?(?:is|are|be|being|as|(?:to )?(?:denote|represent|indicate)s?|denoting|"
     r"representing|stands? for|(?:refers?|corresponds?) to|accounts for|means|signifies|specifies|"
@@ -32,10 +35,12 @@ _VERB_AHEAD = re.compile(rf"[^.;=]{{0,40}}? {_MEANS} ")
 _COUNTED = re.compile(
     r"(?: ?[>≥] ?\d)? ((?:(?!(?:is|as|has|of|and|the|to|in|for)\b)[\w-]+ ){0,3}?[\w-]{2,}s)\b"
 )
+_UNIT = re.compile(r" (m/s|k?m|met(?:er|re)s|[kMG]?Hz|W)\b")
 _VARIANCE = re.compile(r"N ?\(0, ?$")
 _LAST_MEMBER = re.compile(r"(?:…|\.\.\.|···|⋯),? ?$")
 _MEMBERS = r"set of (?:the |all )*((?:[\w-]+ )??[\w-]+s)\b"
-_SET_BEFORE = re.compile(rf"{_MEMBERS}[^{{}}.]{{0,30}}\{{[^{{}}]*$")
+_INDEXED = r"\b(\w+s) (?:are )?(?:indexed|denoted|represented) (?:by|as)"
+_SET_BEFORE = re.compile(rf"(?:{_MEMBERS}|{_INDEXED})[^{{}}.]{{0,30}}\{{[^{{}}]*$")
 _SET_AFTER = re.compile(rf"\}} (?:{_MEANS} )?the {_MEMBERS}")
 _AFTER_WORD = re.compile(r"[a-z]{2}(?: |, | \(| \| )$")
 _DENOTING = frozenset({"denoted", "represented", "defined", "given"})
@@ -100,6 +105,8 @@ class Symbols:
             yield Definition(after[2].strip(), start, not after[1] and after[0][0] != ",")
         elif text.endswith(("\n", "| ", "\n- "), 0, start) and (gloss := _GLOSSED.match(text, end)):
             yield Definition(gloss[1].strip(), start, False)
+        elif (unit := _UNIT.match(text, end)) and (name := _by_idiom(text, start, unit)):
+            yield Definition(name, start, False)
         elif text.startswith(("-antenna", "-element"), end):
             yield Definition("antennas", start, False)
         elif use[0][0].isupper() and (counted := _COUNTED.match(text, end)):
@@ -128,7 +135,8 @@ class Symbols:
         if not is_clause and any(is_symbol(token.text) for token in phrase):
             return []  # in a list of symbols, the words before one belong to the last
         counts = phrase[-1].word.removesuffix("s") in english.THINGS  # "user k" is an index
-        names = [text[phrase[index].start : phrase[-1].end] for index in phrase_starts(phrase, is_clause)]
+        starts = phrase_starts(phrase, is_clause and not english.COPULAS.isdisjoint(links))
+        names = [text[phrase[index].start : phrase[-1].end] for index in starts]
         if names and (holder := HOLDER.search(text, floor, phrase[0].start)):
             names.append(f"{names[-1]} of {holder[1]}")
         return [Definition(name, start, False) for name in names if not counts or " of " in name]
@@ -139,7 +147,7 @@ class Symbols:
         if not text.startswith("}", end) or not _LAST_MEMBER.search(text, max(0, start - 5), start):
             return None
         match = _SET_AFTER.match(text, end) or _SET_BEFORE.search(text, max(0, start - 90), start)
-        return f"number of {match[1]}" if match else None
+        return f"number of {match[match.lastindex or 1]}" if match else None
 
     def _listed(self, use: re.Match[str]) -> str | None:
         """The symbol's own name in "α and γ are the learning rate and the discount factor"."""
@@ -157,3 +165,10 @@ class Symbols:
             ):
                 return whole_names(names)[symbols.index(use[0])]
         return None
+
+
+def _by_idiom(text: str, start: int, unit: re.Match[str]) -> str:
+    """What a symbol is that stands where a value might: "hovers at H metres"."""
+    quantity = Quantity(1, unit[1], start, unit.end())
+    statement = Statement(quantity, (), None, (0, len(text)))
+    return next((naming.parameter.aliases[0] for naming, _ in idioms(statement, text)), "")

@@ -14,6 +14,7 @@ VALUE_START = re.compile(
 
 _LINE = re.compile(r"[^\n]+")
 _CELL = re.compile(r"\|([^|]*)(?=\|)")
+_INDEXED = re.compile(rf"({TERM})(?:\([ijknt]\)|\[[ijknt]\]|,? ?\(?∀.{{1,9}})")  # p_k(t), ∀k
 _NOT_A_VALUE = re.compile(r"\[\d+\]|\d[DG]\b|3GPP|\d+\.? [A-Z][a-z]{3}|3[ -]?dB [a-z]{3}")
 _BRACKETED = re.compile(r"[(\[](?:in )?([^()\[\]]{1,16})[)\]]|(?:, | in | ?/ ?|(?<=[a-z]{3})_)([^ ,]{1,10})$")
 _OWN_COLUMN = re.compile(
@@ -62,6 +63,8 @@ def table_rows(text: str, start: int, end: int) -> list[list[Cell]]:
 def _cell(match: re.Match[str], column: int) -> Cell:
     text = match[1].strip()
     start = match.start(1) + match[1].find(text)
+    if (indexed := _INDEXED.fullmatch(text)) and is_symbol(indexed[1]):
+        text = indexed[1]
     return Cell(
         text, start, start + len(text), column, bool(VALUE_START.match(text)) and not _NOT_A_VALUE.match(text)
     )
@@ -84,11 +87,14 @@ def table_entries(rows: list[list[Cell]]) -> Iterator[Entry]:
 
 def _entries_by_row(rows: list[list[Cell]], titles: dict[int, str]) -> Iterator[Entry]:
     """Rows are grouped under a row of one cell, or beside a first cell that spans them."""
-    part, spanning = "", list[Cell]()
+    part, spanning, above = "", list[Cell](), list[Cell]()
     for row in rows:
         cells = [cell for cell in row if cell.text and not _INDEX_COLUMN.match(titles.get(cell.column, ""))]
         if len(cells) == 1 and not cells[0].is_value:
             part = cells[0].text
+        elif len(cells) == len(above) == 1 and above[0].column < cells[0].column:  # it slipped a line
+            cells, part = above + cells, ""
+        above = cells
         if cells and len(spanning) == 2 and cells[0].column == spanning[1].column:
             cells.insert(0, spanning[0])
         entries = list(_row_entries(cells, titles))

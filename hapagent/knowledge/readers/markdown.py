@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 
 from hapagent.knowledge.document import Document, Page
 from hapagent.knowledge.readers import html, notation
+from hapagent.knowledge.readers.converted import repaired
 from hapagent.knowledge.readers.decoding import read_source
 from hapagent.knowledge.readers.formulas import spell_formulas
 
@@ -26,5 +27,5 @@ def read(path: Path) -> Document:
     soup = html.parse(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source))
     for string in soup.find_all(string=re.compile(f"[{_STAND_INS}]")):
         string.replace_with(type(string)(string.translate(_SHOW)))
-    blocks = html.blocks(soup)
+    blocks = repaired(html.blocks(soup))
     return Document(path.name, (Page(1, notation.page_text(blocks)),), notation.first_heading(blocks))

@@ -35,6 +35,8 @@ _QUARTER_FOR_EQUALS = re.compile(r"(?<=\S) ?¼ ?(?=[-−+]?\d)")
 _PUBLISHER_MATH = str.maketrans("¼þðÞ", "=+()")
 _OPEN, _CLOSE = "\ufdd6", "\ufdd7"  # non-characters around a fraction
 _FRACTION = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
+# Converters leave an exponent's sign on the line, or raise only the sign.
+_SPLIT_EXPONENT = re.compile(r"10(?:−\^\{([^{}]*)\}|\^\{-\} ?(\d+))")
 _SIMPLE_SCRIPT = re.compile(r"([_^])\{([-+]?\d+(?:\.\d+)?|[^\W_]+|[*†‡])\}(?![^\W_]|\.\d)")
 
 
@@ -58,7 +60,7 @@ def fraction(above: str, below: str) -> str:
 
 def mend(text: str) -> str:
     """One line of plain characters."""
-    text = _INVISIBLE.sub("", text).replace("10−^{", "10^{-")  # converters leave the sign on the line
+    text = _INVISIBLE.sub("", text)
     if not text.isascii():
         while _FRACTION.search(text):
             text = _FRACTION.sub(_set_fraction, text)
@@ -70,6 +72,7 @@ def mend(text: str) -> str:
         if "¼" in text:
             text = _mend_publisher_math(text)
     if "{" in text:
+        text = _SPLIT_EXPONENT.sub(r"10^{-\1\2}", text)
         text = _SIMPLE_SCRIPT.sub(r"\1\2", text)
     return " ".join(text.split())
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hapagent.knowledge.document import Document, Page
 from hapagent.knowledge.readers import notation
+from hapagent.knowledge.readers.converted import repaired
 from hapagent.knowledge.readers.decoding import read_source
 from hapagent.knowledge.readers.formulas import spell_formulas
 from hapagent.knowledge.readers.wrapping import Joiner
@@ -24,7 +25,7 @@ def read(path: Path) -> Document:
     joiner = Joiner(lines)
     lengths = sorted(len(line) for line in lines if line.strip()) or [0]
     width = max(lengths[len(lengths) * 9 // 10], 50)
-    pages = [notation.page_text(_blocks(page, width, joiner)) for page in text.rstrip().split("\f")]
+    pages = [notation.page_text(repaired(_blocks(page, width, joiner))) for page in text.rstrip().split("\f")]
     return Document(path.name, tuple(Page(number, page) for number, page in enumerate(pages, 1)))
 
 

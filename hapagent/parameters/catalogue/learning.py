@@ -18,7 +18,7 @@ PARAMETERS = (
         symbols=("α",),
         cues=("alpha", "lr"),
         wording=Wording(
-            names="lr|learning factor|learning step size",
+            names="lr|learning factor|learning step size|adam step size|adam stepsize",
             beside=_LEARNER,
             others="decay final",
             topic="learning",
@@ -34,9 +34,11 @@ PARAMETERS = (
         symbols=("γ",),
         cues=("discount", "gamma"),
         wording=Wording(
-            names="discount|discount coefficient|discount ratio|discount parameter|reward decay",
+            names="discount|discount coefficient|discount ratio|discount parameter|"
+            "reward decay|reward decay factor|reward attenuation factor",
             loose="gamma",
             beside=_LEARNER,
+            before="discounted (?:by|with)(?: a factor(?: of)?)?",
             topic="learning|reward",
             plausible=(0.01, 1),
         ),

@@ -36,19 +36,20 @@ PARAMETERS = (
         cues=("high", "up", "elevation"),
         wording=Wording(
             names="orbit height|orbital height|hovering height|operating height|float height|"
-            "deployment height|operational height|cruise height",
+            "deployment height|operational height|cruise height|uav elevation|drone elevation",
             loose="height",
             symbols="h_UAV h_HAP h_HAPS z_HAP h_cruise",
             strangers=f"{_PLACES} {_ON_THE_GROUND} antenna tower bs mast cloud terrain site ris irs "
-            "tropopause gondola fin",
+            "tropopause gondola fin dimension",
             beside="hover hovering orbit orbital float cruise station keeping geometric geopotential "
             "ground sea above mean average",
             others=f"takeoff landing launch initial start starting burst transition scale {_HOSTILE}",
             before=r"(?:fl(?:y|ies|ying|own)|hover\w*|float\w*|cruis\w+|orbit\w*|station(?:ed)?|loiter\w*|"
-            r"operat\w+|deployed) at|(?:satellite|haps?|leo|airship|balloon),?(?: is)?(?: \w+ed)? at",
+            r"operat\w+|deployed) (?:at|near)|"
+            r"(?:satellite|haps?|leo|airship|balloon),?(?: is)?(?: \w+ed)? at",
             after=r"above (?:the )?(?:\w+ )?(?:ground|sea|earth|area|cent(?:er|re)|region|cell|city|users)|"
             r"a[gs]l\b|a?msl\b|in altitude",
-            topic=f"{_FLIGHT}|satellite|constellation",
+            topic=f"{_FLIGHT}|satellite|cubesat|orbit|constellation",
             apart_from=("hull_length", "hull_diameter"),
             plausible=(1, 4e7),
             maximum="bound",
@@ -68,10 +69,10 @@ PARAMETERS = (
             symbols="V_max V_*^max V_cruise V_UAV",
             strangers=f"{_ON_THE_GROUND} vehicle wind gust light sound rotor blade propeller satellite",
             beside="forward horizontal level top travel moving movement station keeping loiter mean average "
-            "freestream",
+            "freestream instantaneous direction",
             others="tip induced vertical climb descent ascent stall takeoff landing rotation dive initial "
             f"{_HOSTILE}",
-            before=r"(?:fl(?:y|ies|ying)|cruis\w+|travel\w*|mov(?:es?|ing))(?: at)?",
+            before=r"(?:fl(?:y|ies|ying)|cruis\w+|travel\w*|mov(?:es?|ing))(?: at(?: most)?)?",
             topic=_FLIGHT,
             plausible=(0.05, 340),
         ),
@@ -132,7 +133,7 @@ PARAMETERS = (
             owners=_HULL,
             strangers=_PARTS,
             beside="gas helium hydrogen lifting displaced inflated internal",
-            before="displac(?:es?|ing)",
+            before="(?:displac|enclos)(?:es?|ing)",
             after=rf"in volume|of (?:helium|hydrogen)|{_SHIP}",
             topic=_AIRSHIP,
             maximum="same",
@@ -205,7 +206,7 @@ PARAMETERS = (
         wording=Wording(
             names="atmosphere density|ambient density|freestream density",
             loose="density",
-            symbols="ρ_air ρ_a",
+            symbols="ρ_air ρ_a ρ_0 ρ_∞",
             owners="air",
             strangers="helium hydrogen gas material water fabric foam",
             beside="fluid standard sea stratosphere stratospheric altitude",

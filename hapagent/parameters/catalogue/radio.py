@@ -3,7 +3,10 @@
 from hapagent.parameters.parameter import Parameter, Wording
 from hapagent.parameters.units import COUNT, FRACTION, FREQUENCY, GAIN, POWER, POWER_DENSITY
 
-_NOISE = "receiver receive user bs device additive white gaussian thermal awgn average channel power sided"
+_NOISE = (
+    "receiver receive received user bs device additive white gaussian thermal awgn average channel power "
+    "sided environmental ambient background"
+)
 
 PARAMETERS = (
     Parameter(
@@ -28,7 +31,7 @@ PARAMETERS = (
             loose="frequency|carrier|band",
             owners="radio link antenna",
             strangers="cpu processor server intel amd core gpu computer pc",
-            beside="signal communication downlink uplink ka ku mmwave ism band",
+            beside="signal communication downlink uplink ka ku mmwave ism band channel wave radio",
             others="clock doppler sampling computing computation update subcarrier resonance",
             before=r"(?:operat\w+|work\w+|cent(?:e?red)|transmi\w+|links?|communicat\w+|band(?:width)?) "
             r"(?:at|on|in(?: the)?)",
@@ -47,12 +50,13 @@ PARAMETERS = (
         symbols=("B", "B_w", "W"),
         cues=("wide", "spectrum", "channel"),
         wording=Wording(
-            names="bandwidth capacity|available spectrum|total spectrum",
+            names="bandwidth capacity|available spectrum|total spectrum|channel width",
             symbols="BW",
-            strangers="subcarrier subchannel subband rb prb resource",
+            strangers="subcarrier subchannel subband rb prb optical fso",
             beside="communication signal transmit spectrum link uplink downlink wireless",
-            others="coherence doppler guard memory control loop backhaul fronthaul",
-            after="wide (?:channel|band)|of spectrum|(?:is|are) shared",
+            others="block coherence doppler guard memory control loop backhaul fronthaul",
+            before="occup(?:y|ies)|spectrum of",
+            after=r"wide (?:channel|band)|of spectrum|(?<=[Mk]Hz )spectrum|(?:is|are) shared",
             plausible=(1e3, 1e11),
             unmistakable=(1e6, 1e10),
             maximum="same",
@@ -74,7 +78,7 @@ PARAMETERS = (
             owners="bs transmitter",
             strangers="user device eavesdropper eve jammer ris irs surface",
             beside="transmit uniform",
-            others="reflecting reflective row column horizontal vertical",
+            others="reflecting reflective row column horizontal vertical width length axis side dimension",
             after=r"(?:antenna|element) (?:[\w-]+ ){0,3}?(?:array|ula|upa|bs|base station|uav|haps?)\b",
             topic="antenna|array|ula|upa",
             plausible=(2, 1e6),
@@ -92,11 +96,11 @@ PARAMETERS = (
         cues=("user", "terminals", "ue", "ues", "subscribers"),
         wording=Wording(
             names="iot devices|ground devices|mobile devices|wireless devices|ground nodes|sensor nodes|"
-            "iot nodes|ground terminals|energy receivers",
-            loose="devices|nodes|terminals|receivers|sensors|clients",
-            strangers="layer cluster group beam",
+            "iot nodes|ground terminals|energy receivers|mobile stations",
+            loose="devices|nodes|terminals|receivers|sensors|clients|vehicles",
+            strangers="layer input output cluster group beam",
             beside="ground iot mobile wireless smart terrestrial single antenna active legitimate "
-            "randomly uniformly distributed static stationary vehicular end",
+            "randomly uniformly distributed static stationary vehicular end terminal user sensing sensor",
             others="each edge scheduled eavesdropping covered",
             topic="wireless|communicat|radio|iot|uplink|downlink",
             plausible=(2, 1e9),
@@ -114,11 +118,11 @@ PARAMETERS = (
         cues=("rf", "radiate", "radiated", "transmit"),
         wording=Wording(
             names="radiated power|transmitter power|rf power|uplink power|downlink power|"
-            "offloading power|uploading power",
+            "offloading power|uploading power|broadcast power",
             loose="power budget|maximum power",
             in_decibels="power|output power|P",
             symbols="P_tx P_tr",
-            strangers="jammer interferer eavesdropper motor engine panel solar battery",
+            strangers="jammer interferer eavesdropper motor engine panel solar battery optical fso laser",
             beside="bs user device sensor node terminal iot source radio downlink uplink",
             others="jamming leaked leakage interference pilot circuit noise consumption",
             before=r"(?:transmit(?:s|ting)?|broadcasts?)(?: \w+){0,2} (?:at|with|using)"
@@ -149,7 +153,7 @@ PARAMETERS = (
         depends_on=("bandwidth", "noise_psd", "noise_figure"),
         wording=Wording(
             names="noise power spectral density|noise level|awgn power|awgn variance|thermal noise|"
-            "background noise|gaussian noise|white noise",
+            "background noise|gaussian noise|white noise|noise intensity",
             loose="noise|awgn",
             symbols="σ σ_*^2 P_n P_noise",
             beside=_NOISE,
@@ -173,7 +177,7 @@ PARAMETERS = (
             symbols="*",
             others="transmit interference jamming signal eirp",
             before=r"noise\b\D{0,45}",
-            plausible=(1e-25, 1e-11),
+            plausible=(1e-25, 1e-9),
             beside=_NOISE,
         ),
     ),
@@ -217,7 +221,8 @@ PARAMETERS = (
         aliases=("power amplifier efficiency", "amplifier efficiency", "pa efficiency"),
         cues=("amplifier", "amplifiers", "pa"),
         wording=Wording(
-            names="drain efficiency|hpa efficiency",
+            names="drain efficiency|hpa efficiency|amplifier efficiency factor|"
+            "amplifier efficiency coefficient",
             reciprocals="amplifier inefficiency|pa inefficiency|amplifier inefficiency factor|"
             "amplifier inefficiency coefficient|reciprocal of amplifier efficiency|"
             "inverse of amplifier efficiency",

@@ -123,3 +123,69 @@ def test_the_set_up_outranks_one_figures_setting():
 )
 def test_a_look_alike_is_left_out(text):
     states(text, {})
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The altitude is kept at a constant level of 80 m.", {"altitude": 80}),
+        ("The relay speed is limited to v_max = 12 m/s.", {"airspeed": 12}),
+        ("We set α = 0.02 for the learning rate.", {"learning_rate": 0.02}),
+        ("We assume that later rewards are discounted with a factor of 0.8.", {"discount_factor": 0.8}),
+        ("The BS is equipped with N_x × N_y = 4 × 8 antennas.", {"num_antennas": 32}),
+        ("The number of users is |U| = 14.", {"num_users": 14}),
+        ("Hull volume (with 2 ballonets): 900 m^3", {"hull_volume": 900}),
+        ("The hull has a length and diameter of 60 m and 15 m.", {"hull_length": 60, "hull_diameter": 15}),
+        ("The UAV sends its data to K = 9 users, including K_1 = 3 indoor users.", {"num_users": 9}),
+        (
+            "| Transmit power of the gateway | 2 W |\n| Maximum transmit power of the HAP | 20 W |",
+            {"transmit_power": 20},
+        ),
+        (
+            "| UAV height | 150 m |\n\nWe consider a benchmark with one HAP (HAP height = 3 km).",
+            {"altitude": 150},
+        ),
+        (
+            "The carrier frequency, bandwidth, mass of drones or sensors, and noise power are "
+            "5 GHz, 4 MHz, 3 kg, and -90 dBm, respectively.",
+            {"carrier_frequency": 5e9, "bandwidth": 4e6, "noise_power": 1e-12},
+        ),
+        ("The heights of the GBSs and the UAV are 30 m and 90 m, respectively.", {"altitude": 90}),
+        ("| Power amplifier (PA) efficiency | 45% |", {"pa_efficiency": 0.45}),
+        ("| Transmit antennas | 16 |\n| Receive antennas | 2 |", {"num_antennas": 16}),
+        ("| Transmit power of each UAV and jammer | 2 W |", {"transmit_power": 2}),
+        ("| Noise power, σ^2 |  |\n|  | -60 dBm |", {"noise_power": 1e-9}),
+        ("The UAV hovers at Z meters.\n\n| Z | 45 m |", {"altitude": 45}),
+        ("Let Z (in meters) denote the altitude.\n\n| Z | 45 m |", {"altitude": 45}),
+        ("The users are indexed by {1, …, J}.\n\n| J | 7 |", {"num_users": 7}),
+        ("All users share the frequency band B.\n\n| B | 6 MHz |", {"bandwidth": 6e6}),
+        ("| σ_k^2(∀k) | -80 dBm | The noise power at each user |", {"noise_power": 1e-11}),
+        ("| Bandwidth | 15 MHz/link |", {"bandwidth": 15e6}),
+        ("| System bandwidth | 8 MHz |\n| Data channel bandwidth | 2 MHz |", {"bandwidth": 8e6}),
+    ],
+)
+def test_the_papers_own_value_is_told_from_its_neighbours(text, expected):
+    states(text, expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The rotor has U_tip = 200 m/s and v_0 = 7.2 m/s.",
+        "The speed and heading of the UAV are limited to [10 m/s, 40 m/s] and [0, π], respectively.",
+        "We use learning rates of α_c = 0.01 and α_a = 0.001 for the critic and the actor.",
+        "| Optical link |  |\n| Bandwidth | 2 GHz |",
+        "| Number of antennas along the width | 12 |",
+        "We set v_z^max = 4 m/s.",
+        "We set ρ = 1.2 for the popularity of files.",
+        "The array has N antennas. We simulate N = 900 time slots.",
+        "We train for 40 × M + 7 episodes.",
+        "The users follow a random walk [31] with speed v = 2 m/s.",
+        "We assume 88% efficiency for the gearbox of the motor and 70% for the rest.",
+        "α is the learning rate.\n\nFig. 2: α = 0.3, γ = 0.5\n\nFig. 3: α = 0.3, γ = 0.7",
+        "Overall dimensions:\n\nHeight: 9 m",
+        "| Propeller layout | 2 units, 1.5 m in diameter |",
+    ],
+)
+def test_a_neighbours_value_is_not_taken(text):
+    states(text, {})

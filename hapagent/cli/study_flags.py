@@ -36,4 +36,7 @@ def _option_flag(option: Option) -> click.Option:
     kind = {"file": click.Path(), "output": click.Path(), "integer": click.INT}.get(option.type)
     default = "" if option.default is None else f" [default: {option.default}]"
     choices = click.Choice(option.choices, case_sensitive=False) if option.choices else None
+    if len("|".join(option.choices)) > 60:  # too wide for the column of flags
+        listed = f"{option.help} One of {', '.join(option.choices)}.{default}"
+        return click.Option(names, type=choices, metavar="NAME", help=listed)
     return click.Option(names, type=choices or kind, help=option.help + default)

@@ -17,7 +17,6 @@ from hapagent.knowledge.settings import Recipe, stored_recipe
 from hapagent.knowledge.words import plain_words, traits
 
 _BATCH = 16
-# What the readers add for tables, headings and scripts means nothing to a model, and would cost it time.
 _MARKUP = str.maketrans(dict.fromkeys("|#^_{}", " "))
 
 
@@ -53,9 +52,14 @@ def start_index(pages: Sequence[Page], recipe: Recipe, threads: Executor) -> Ind
             spans = [(windows[i].start, windows[i].end) for i in run]
             text = page.text[spans[0][0] : spans[-1][1]]
             chunks.append(Chunk(page.number, len(texts) + run.start, spans, text))
-        texts += [page.text[window.start : window.end].translate(_MARKUP) for window in windows]
+        texts += [without_markup(page.text[window.start : window.end]) for window in windows]
     batches = [threads.submit(embedder.embed, texts[i : i + _BATCH]) for i in range(0, len(texts), _BATCH)]
     return Index(recipe, chunks, batches)
+
+
+def without_markup(text: str) -> str:
+    """What the readers add for tables, headings and scripts means nothing to a model, and costs it time."""
+    return text.translate(_MARKUP)
 
 
 def _tokens(text: str, embedder: Embedder) -> list[Span]:

@@ -13,6 +13,7 @@ from hapagent.errors import Refusal
 from hapagent.knowledge.library import Library
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.table import Row, Table
+from hapagent.studies.air import AIR_PARAMETERS
 from hapagent.studies.hull import DIMENSIONS
 from hapagent.studies.study import Study
 from hapagent.validators.consistency import check_consistency
@@ -31,11 +32,13 @@ SMALLEST_HAP_HULL = {"hull_length": 15, "hull_diameter": 5, "hull_volume": 300} 
 class Draft:
     """document: where the table comes from, or None if the reference design must answer
     others: further documents that would fit
+    unused: what a named document states of the study's parameters, but may not supply
     """
 
     table: Table
     document: str | None = None
     others: tuple[str, ...] = ()
+    unused: tuple[Row, ...] = ()
 
 
 def draft_table(request: Request, question: str, library: Library, source: str | None = None) -> Draft:
@@ -43,7 +46,11 @@ def draft_table(request: Request, question: str, library: Library, source: str |
     study, evidence = request.study, library.evidence()
     if source:
         name = library.find(source).name
-        return Draft(_rows_for(study, evidence[name], study.groups + study.named_groups), name)
+        table = _rows_for(study, evidence[name], study.groups + study.named_groups)
+        unused = tuple(
+            row for row in evidence[name] if row.name in study.parameters and row.name not in table
+        )
+        return Draft(table, name, unused=unused)
     drafts = {}
     for name, table in evidence.items():
         stated = [group for group in study.groups if _states_group(study, table, group)]
@@ -74,10 +81,18 @@ def draft_table(request: Request, question: str, library: Library, source: str |
     return Draft(drafts[best], best, tuple(others))
 
 
-def require_design(study: Study, draft: Draft) -> None:
-    """A document that the user chose must give the study something of a design."""
-    names = {row.name for row in (*draft.table, *draft.table.candidates)}
-    needs_hull = study.groups == ("hull",) and DIMENSIONS[0] in study.parameters
+def require_design(request: Request, draft: Draft) -> None:
+    """A document that the user chose must give the study something of a design.
+
+    An aeroplane's battery or motors are not set into the reference hull, unless the user sizes a hull.
+    """
+    study, rows = request.study, (*draft.table, *draft.table.candidates)
+    names = {row.name for row in rows}
+    has_parts = any(
+        row.parameter.group == "hull" and row.name not in ("altitude", *AIR_PARAMETERS) for row in rows
+    )
+    is_blend = study.groups[:1] == ("hull",) and has_parts and request.values.keys().isdisjoint(DIMENSIONS)
+    needs_hull = (study.groups == ("hull",) or is_blend) and DIMENSIONS[0] in study.parameters
     if not (names & set(DIMENSIONS) if needs_hull else names):
         lacks = "hull" if needs_hull else f"parameter of the {study.name} study"
         raise Refusal(

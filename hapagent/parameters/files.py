@@ -92,6 +92,8 @@ def read_table(path: Path) -> TableFile:
 
 
 def table_file_from_data(data: dict[str, Any]) -> TableFile:
+    if "documents" in data:
+        raise HapagentError("it compares several documents. Extract one alone to get its table.")
     options, varied, sources = (data.get(key) or {} for key in ("options", "varied", "sources"))
     if not all(isinstance(item, dict) for item in (options, varied, sources)):
         raise HapagentError("'options', 'varied' and 'sources' must each hold pairs of a name and a value.")

@@ -14,9 +14,11 @@ from hapagent.report.plain import columns, width, wrap
 
 
 def extraction_data(extraction: Extraction) -> dict[str, Any]:
+    data = checked_table_data(extraction.table, extraction.checks)
     return {
         "file": extraction.file,
-        **checked_table_data(extraction.table, extraction.checks),
+        **data,
+        "candidates": data.get("candidates", []),
         "other_rows": [asdict(row) for row in extraction.others],
         "missing": {study: missing for study, (_, missing) in extraction.coverage().items()},
         "notes": list(extraction.notes),

@@ -4,6 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from hapagent.agent.conversation.ask import Reading
+from hapagent.parameters.files import table_data
+from hapagent.parameters.table import Table
 from hapagent.report.passages import passages_data, passages_text
 from hapagent.report.plain import wrap
 
@@ -12,7 +14,8 @@ def reading_data(reading: Reading) -> dict[str, Any]:
     sentences = [asdict(sentence) for sentence in reading.sentences]
     written = {"answer": _prose(reading), "sentences": sentences} if sentences else {}
     removed = {"removed_sentences": reading.removed} if reading.removed else {}
-    return {**written, **removed, **passages_data(reading.passages)}
+    stated = table_data(Table(reading.stated)) if reading.stated else {}
+    return {**written, **removed, **stated, **passages_data(reading.passages)}
 
 
 def reading_text(reading: Reading) -> str:
@@ -24,7 +27,8 @@ def reading_text(reading: Reading) -> str:
     lead = "Nothing was computed. These passages bear most on the question."
     if removed:
         lead = "Nothing that the LLM wrote checked out, so here are the passages."
-    return f"{wrap(lead)}\n\n{passages_text(reading.passages)}"
+    stated = [wrap(f'It states {row}: "{row.source.quote}".') for row in reading.stated if row.source]
+    return "\n\n".join([*stated, wrap(lead), passages_text(reading.passages)])
 
 
 def _prose(reading: Reading) -> str:

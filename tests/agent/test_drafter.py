@@ -74,6 +74,28 @@ def test_passages_say_that_nothing_was_computed(cli):
     assert cli("ask", "what is the envelope laminate made of?").stdout.startswith("Nothing was computed.")
 
 
+def test_a_question_for_a_named_documents_parameter_leads_with_its_settled_value(cli):
+    ship("Petrel", more="A subscale model had a hull length of 9 m.")
+    cli("ingest", "papers")
+    answer = cli("ask", "what is the hull length?", "--from", "petrel").stdout
+    assert answer.startswith("It states hull_length 150 m (petrel.md p. 1)")
+
+
+def test_an_aeroplanes_battery_is_not_set_into_the_reference_hull(ask):
+    Path("papers").mkdir()
+    Path("papers/wing.md").write_text("A solar HAPS aircraft. Its battery specific energy is 410 Wh/kg.")
+    question = "does it get through the night of 21 December at 36 N"
+    assert "states no hull" in ask(question, "--from", "wing")[0]["refused"]
+    rows = ask(question, "--from", "wing", "--hull-length", "120")[1]
+    assert rows["battery_specific_energy"]["value"] == 410 * 3600
+
+
+def test_a_stated_value_that_a_default_stands_in_for_is_named(ask):
+    ship("Petrel", more="The cruise speed is 18 m/s.")
+    data, _ = ask("does it get through the night of 21 December at 36 N", "--from", "petrel")
+    assert any("--airspeed '18 m/s'" in caution for caution in data["cautions"])
+
+
 def test_a_documents_speed_is_not_the_operating_point(ask):
     ship("Petrel", more="The cruise speed is 18 m/s.")
     data, rows = ask("propulsion")

@@ -12,6 +12,7 @@ from hapagent.agent.conversation.engineer import Engineer
 from hapagent.agent.drafter import Draft, draft_table, require_design
 from hapagent.agent.llm.chat import Chat
 from hapagent.agent.llm.settings import configured_server
+from hapagent.agent.questions.phrases import named_in
 from hapagent.agent.questions.planning import plan_question
 from hapagent.agent.request import Request
 from hapagent.agent.versions import Saved, is_overridden, run_cited, save_run, with_tables
@@ -62,11 +63,13 @@ class Reading:
     """The answer to a question that is no study: the passages that bear on it.
 
     sentences: an LLM's answer, as far as the passages bear it out. removed: how many more they did not.
+    stated: the named document's settled values for the parameters that the question names
     """
 
     passages: tuple[Passage, ...]
     sentences: tuple["Sentence", ...] = ()
     removed: int = 0
+    stated: tuple[Row, ...] = ()
 
 
 def plan(question: str, chat: Chat | None, engineer: Engineer) -> list[Request]:
@@ -133,7 +136,7 @@ def answer_request(
     ]
     try:
         if brief.source and draft.document:
-            require_design(request.study, draft)
+            require_design(request, draft)
         layered, citations = with_tables(replace(request, layers=(draft.table,)), brief.table, brief.params)
         if draft.document:
             citations.from_library(draft.document)
@@ -143,7 +146,9 @@ def answer_request(
         for remark in (*remarks, *waiting):
             engineer.tell(remark)
         raise
-    answer = answer.with_cautions(*_provenance(draft, answer, brief), *remarks, *waiting)
+    answer = answer.with_cautions(
+        *_provenance(draft, answer, brief), *_unused(draft, answer), *remarks, *waiting
+    )
     llm = chat.server.model if chat and chat.took_part else None
     return Solved(
         request, draft, answer, save_run(answer, citations, question, held=held, llm=llm), tuple(held)
@@ -152,22 +157,25 @@ def answer_request(
 
 def find_passages(question: str, source: str | None, chat: Chat | None) -> Reading:
     library = Library()
-    passages = tuple(library.search(question, documents=None if source == REFERENCE else source))
+    source = None if source == REFERENCE else source
+    passages = tuple(library.search(question, documents=source))
+    evidence = library.evidence()[library.find(source).name] if source else Table()
+    stated = tuple(row for row in evidence if row.parameter in named_in(question))
     if not passages and not library.documents():
         raise Refusal(
             "Not found: this is no study that I know, and the library is empty. "
             "Add papers with 'hapagent ingest', or see the studies in 'hapagent solve --help'."
         )
-    if not any(passage.relevant for passage in passages):
+    if not stated and not any(passage.relevant for passage in passages):
         raise Refusal(
             "Not found: no passage in the library bears on this question, and it is no study that I know."
         )
     if chat is None:
-        return Reading(passages)
+        return Reading(passages, stated=stated)
     from hapagent.agent.llm.prose import write_answer
 
     sentences, removed = write_answer(question, passages, chat)
-    return Reading(passages, tuple(sentences), removed)
+    return Reading(passages, tuple(sentences), removed, stated)
 
 
 def _with_llm_rows(
@@ -221,10 +229,22 @@ def _provenance(draft: Draft, answer: Answer, brief: Brief) -> list[str]:
         if not uses_reference or brief.source or brief.params or brief.table is not None:
             return []
         why = (
-            "No document in the library states a HAP's hull"
+            "No document in the library clearly states a HAP's hull"
             if Library().documents()
             else "The library is empty"
         )
         return [f"{why}, so the built-in reference design answers."]
     more = f" and {len(draft.others) - 2} more" if len(draft.others) > 2 else ""
     return [f"Other designs, for --from: {', '.join(draft.others[:2])}{more}."] if draft.others else []
+
+
+def _unused(draft: Draft, answer: Answer) -> list[str]:
+    """Say so where a default stands in for a value that the named document states."""
+    defaults = {row.name for row in answer.table if row.origin != "user"}
+    rows = [row for row in draft.unused if row.name in defaults]
+    listed = ", ".join(f"{row.parameter.flag} '{row.parameter.format(row.value)}'" for row in rows)
+    return (
+        [f"This study takes some values only from you. To use {draft.document}'s, add {listed}."]
+        if rows
+        else []
+    )

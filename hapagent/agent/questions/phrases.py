@@ -26,6 +26,13 @@ def phrases_in(text: str) -> Iterator[tuple[Parameter, str, bool]]:
     return (phrase for letters, phrase in _all_phrases() if letters in squeezed)
 
 
+def named_in(text: str) -> list[Parameter]:
+    """The parameters that the text names outright."""
+    return [
+        p for p, pattern, loose in phrases_in(text) if not loose and re.search(pattern, text, re.IGNORECASE)
+    ]
+
+
 def named_first(text: str) -> list[Parameter]:
     """The parameters that the text begins by naming."""
     return [p for p, pattern, _ in phrases_in(text[:80]) if re.match(rf" ?{pattern}", text, re.IGNORECASE)]

@@ -20,7 +20,7 @@ LINKS = (
     | _words(
         """= : ≈ ≃ ~ ≜ , ( [ — – - → of to as at by equal set fixed assumed chosen taken given selected
         kept held considered configured defined specified initialized initialised estimated about
-        approximately approx roughly around nearly respectively also then thus here now all both will
+        approximately approx roughly around nearly respectively also then thus here there now all both will
         would can shall has have a an constant uniformly initially i.e. namely only just empirically
         simply still maintained measured found calculated computed determined supposed same identical equally
         individually commonly normally first further starts defaults comes amounts stands modeled modelled
@@ -104,7 +104,7 @@ SYNONYMS = {
         "transmit": "tx transmission transmitting transmitted emission emitted sending transmittal",
         "power": "pwr",
         "noise": "noisy",
-        "maximum": "max maximal peak largest highest",
+        "maximum": "max maximal peak largest highest top",
         "minimum": "min minimal lowest smallest",
         "number": "no num count amount quantity",
         "user": "ue gu gus gue vue cue cu mu ut subscriber",

@@ -14,6 +14,7 @@ from hapagent.parameters.table import Row, Source, Table
 
 MOST_NEIGHBOURS = 12
 NEAR_SEA_LEVEL = 1000  # m
+LONGEST_LEAD_IN = 60  # characters
 
 
 def score_readings(reader: Reader) -> list[Scored]:
@@ -67,8 +68,16 @@ def cited_row(reader: Reader, reading: Reading) -> Row:
         f"by the customary meaning of {label.text}": reading.tie == "custom",
         "OCR": any(start < label.end and label.start < end for start, end in page.ocr_spans),
     }
-    source = Source(reader.document.file, page.number, page.text[label.start : label.end])
+    source = Source(reader.document.file, page.number, page.text[_quote_start(reading) : label.end])
     return Row(reading.name, reading.value, "document", source, "; ".join(n for n, on in notes.items() if on))
+
+
+def _quote_start(reading: Reading) -> int:
+    """A value in passing is quoted from the start of its sentence, which says whose it is."""
+    label, opening = reading.label, reading.statement.scope[0]
+    return (
+        opening if label.form == "mention" and 0 < label.start - opening <= LONGEST_LEAD_IN else label.start
+    )
 
 
 def _other_rows(reader: Reader, readings: list[Reading]) -> tuple[OtherRow, ...]:

@@ -7,7 +7,7 @@ from hapagent.knowledge.evidence.names import names_a_measure, parse_phrase
 from hapagent.knowledge.evidence.phrases import Token, take_phrase
 
 _COMPLEMENT = re.compile(r" (?:of|for|at|in|to|from|between) ")
-_JOINTS = (",", "and", "×")
+_JOINTS = (",", "and", "×", "/")
 _OPEN_A_CLAUSE = frozenset({"that", "which", "used", "be"})
 _HINGES = _OPEN_A_CLAUSE | english.VERBS | {*_JOINTS, "can", "may"}
 

@@ -14,6 +14,10 @@ from hapagent.knowledge.evidence.runs import Run, find_runs, sentences
 from hapagent.knowledge.evidence.statement import Label, Statement
 
 _CHAIN = re.compile(rf"= ?({TERM}) ?= ?$")
+_SIDES = re.compile(
+    r"\b(?P<x>([MN])_[xh]) ?= ?(?:(?P<across>\d{1,3})(?:,| and) )?"
+    r"(?P<y>\2_[yv]) ?= ?(?P<down>\d{1,3})(?![\d^]|\.\d)"
+)
 _TUPLE = re.compile(rf"[(\[{{]((?:{TERM}, ?)+{TERM})[)\]}}] ?= ?[(\[{{]$")
 _PLURAL_SUBJECT = re.compile(r"(\w+s) (?:(?:(?:of|for) [\w ]+ )?are |of \S+ ?= ?$)")
 _FORMULA = re.compile(r" ?(?:[+*/^×·√<>≤≥]|[-–] ?[^\W\d_]\b|[Α-ω]|,? ?(?:\. ?\.|…|· ?·|⋯))|[.,:]\d")
@@ -28,11 +32,21 @@ _ABBREVIATION = re.compile(" [A-Z][A-Za-z]{0,3}[A-Z]s")
 def prose_statements(text: str, start: int, end: int) -> Iterator[Statement]:
     """The statements in one paragraph of a `plain` text."""
     for scope in sentences(text, start, end):
+        yield from _array_sizes(text, scope)
         for run in filter(_is_worth_reading, find_runs(text, scope)):
             tokens = _left_tokens(run)
             yield from _paired(run, list(tokens)) or _unpaired(
                 run, statement_before(run, tokens, scope[0] == start)
             )
+
+
+def _array_sizes(text: str, scope: tuple[int, int]) -> Iterator[Statement]:
+    """N_x = N_y = 16 gives the product N_x × N_y."""
+    for match in _SIDES.finditer(text, *scope):
+        sides = (float(match["across"] or match["down"]), float(match["down"]))
+        size = Quantity(sides[0] * sides[1], "", match.start(), match.end(), sides)
+        symbol = Label(f"{match['x']} × {match['y']}", *match.span(), "assignment")
+        yield Statement(size, (), symbol, scope)
 
 
 def _is_worth_reading(run: Run) -> bool:
@@ -73,7 +87,9 @@ def _paired(run: Run, tokens: list[Token]) -> list[Statement]:
     )
     phrases = listed_phrases(list(tokens), len(run.quantities))
     names = [run.text[phrase[0].start : phrase[-1].end] for phrase in phrases]
-    if not (is_plural or run.is_respective or (links == ["of"] and all(map(names_a_measure, names)))):
+    is_slashed = "/" in run.text[run.quantities[0].end : run.quantities[1].start]
+    is_named = links == ["of"] and all(map(names_a_measure, names))
+    if not (is_plural or run.is_respective or is_slashed or is_named):
         return []
     if not names and "are" in links:
         return _paired_by_unit(run, tokens)
@@ -124,6 +140,8 @@ def _unpaired(run: Run, first: Statement) -> Iterator[Statement]:
     alike = _alike(run)
     for index, quantity in enumerate(run.quantities):
         own = Statement(quantity, (), _own_symbol(run, index), run.scope) if index else first
+        if not own.symbol and any(label.form == "table" for label in first.labels):  # "Payload: 5 kg, 80 W"
+            own = replace(own, labels=tuple(replace(label, end=quantity.end) for label in first.labels))
         if len(alike) > 1 and index < len(alike):
             yield _one_of_several(run, own, first, alike)
         else:

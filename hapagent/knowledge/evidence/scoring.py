@@ -43,9 +43,10 @@ WEIGHTS = {
     "off topic": -4.0,
     "one figure's": -1.5,
     "results section": -1.0,
+    "a test article's": -2.0,
 }
 # These lose to a rival, but are no reason to doubt a lone value.
-SECOND_BEST = {"maximum", "one figure's", "results section"}
+SECOND_BEST = {"maximum", "one figure's", "results section", "a test article's"}
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -76,7 +77,7 @@ _DEFAULT = _any_of(
     (?:following|subsequent|remaining)_(?:simulation|experiment)s"""
 )
 _PRONOUN = _any_of("^it ^its ^they ^their")
-_ONE_CASE = _any_of(r"^when if(?!_no|_there_is_no) in_this_(?:case|figure|example)")
+_ONE_CASE = _any_of(r"^when if(?!_no|_there_is_no) in_this_(?:case|figure|example) ^(?:at|with)_\S+_?=_?\d+$")
 _IN_A_FIGURE = _any_of(r"(?<!shown_)in_Fig(?:ure|\.)_?\d+,")
 _ON_A_FIGURE = re.compile(
     r"\bIn Fig|\bFig\S* ?[^ ]* (?:\w+ )?(?:show|illustrate|depict|plot|present|compare|demonstrate)s\b"
@@ -85,11 +86,11 @@ _CONDITION = _any_of("when whereas")
 _RESULT = _any_of(
     r"""compare[sd]? (?<!no_)(?<!not_)\w+_than(?!_air) saves? achieves versus vs increas\w+ decreas\w+
     improv\w+ reduc\w+ outperform\w* converg\w+ observe\w* seen varie[sd] vary\w* instead would could
-    variant plot\w* Figs? Figure_\d+ optimal optimum peaks needs too suppose"""
+    variant plot\w* Figs? Figure_\d+ optimal optimum peaks needs too suppose asked"""
 )
 _EXAMPLE = _any_of(
-    r"""e\.g\. for_example for_instance such_as (?<!consider_a_)typical(?:ly)? usually generally often say
-    commercial_air\w+ supports"""
+    r"""e\.g\. for_comparison for_example for_instance such_as (?<!consider_a_)typical(?:ly)?
+    usually generally often say commercial_air\w+ supports"""
 )
 _COUNTING = _any_of(
     r"train\w* collects? consists?_of compris\w+ contains? has there_are serves? runs?_for carries employs"
@@ -100,8 +101,14 @@ _OTHER_WORK = _any_of(
     (?-i:[A-Z])\w+(?:_airship)?_\[(?:\d+|ref)\],?_(?:is|was|has|had|measures|flies|flew)
     (?<!as_)(?<!given_)(?<!used_)in_(?:Ref\.?_)?\[(?:\d+|ref)\]"""
 )
+_KNOWN_CRAFT = _any_of(
+    r"""airliners? (?-i:Zephyr|Helios|Pathfinder|HALE-D|HiSentinel\w*|Stratobus|Sunglider|HAWK30|Aquila)
+    (?-i:PHASA-35|Loon|Sceye|ISIS|Solar_Impulse|Odysseus|Global_(?:Hawk|Observer))
+    (?-i:Hindenburg|Airlander|Goodyear)"""
+)
+_TEST_ARTICLE = _any_of(r"sub.?scale scaled?.(?:down_)?model demonstrator wind.tunnel 1:\d+")
 _ADOPTED = _any_of(r"we our following according same similar based as_\w+ed_in (?:adopted|taken)_from")
-_LAW = _any_of(r"regulat\w+ legal\w* FAA FCC ITU(?!-) WRC EASA prohibit\w* by_law")
+_LAW = _any_of(r"regulat\w+ legal\w* FAA FCC ITU(?!-) WRC EASA prohibit\w* by_law by_(?:TS|ETSI|EN)_\d+")
 _CAPTION = re.compile(r"Fig(?:ure|\.)? ?(?:\d+(?:\.\d+)?[.:]|:) ", re.IGNORECASE)
 _PANEL = re.compile(r"\([a-h]\) \S+ ?=")
 _CITATION = re.compile(english.CITATION)
@@ -113,11 +120,21 @@ def is_anothers(reading: Reading, reader: Reader) -> bool:
         return False
     (start, end), text = reading.statement.scope, reader.texts[reading.page]
     aside = text.find(", which ", reading.label.end, end)
-    sentence = text[start : end if aside < 0 else aside]
-    if _PRONOUN.match(sentence):  # it goes on from the sentence before
-        sentence = text[max(reading.block[0], start - NEAR) : start] + sentence
-    reported = (_OTHER_WORK.search(sentence) or _CITATION.match(sentence)) and not _ADOPTED.search(sentence)
-    return bool(reported or (_LAW.search(sentence) and not _SET_UP.search(sentence)))
+    before = _antecedent(reading, text)
+    sentence = before + text[start : end if aside < 0 else aside]
+    crafts, title = _KNOWN_CRAFT.findall(before + text[start : reading.label.end]), reader.texts[0][:NEAR]
+    cited = _OTHER_WORK.search(sentence) or _CITATION.match(sentence)
+    reported = cited or any(craft not in title.partition("\n")[0] for craft in crafts)
+    return bool(
+        (reported and not _ADOPTED.search(sentence))
+        or (_LAW.search(sentence) and not _SET_UP.search(sentence))
+    )
+
+
+def _antecedent(reading: Reading, text: str) -> str:
+    """The text before a sentence that opens with a pronoun."""
+    start, end = reading.statement.scope
+    return text[max(reading.block[0], start - NEAR) : start] if _PRONOUN.match(text[start:end]) else ""
 
 
 def features(reading: Reading, reader: Reader, around: list[Reading]) -> list[str]:
@@ -211,6 +228,7 @@ def _sentence_features(reading: Reading, reader: Reader) -> dict[str, bool]:
         "cited or past": in_passing and not set_up and says(_CITATION, _PAST),
         "a case or a result": not set_up and (one_case or is_result),
         "one figure's": not (one_case or says(_DEFAULT)) and on_a_figure,
+        "a test article's": bool(_TEST_ARTICLE.search(_antecedent(reading, text) + lead_in)),
         "in a caption": bool(in_a_caption),
         "an example": bool(_EXAMPLE.search(lead_in)),
         "someone else's": is_anothers(reading, reader),

@@ -36,6 +36,8 @@ _COUNTED = re.compile(
     r"(?: ?[>≥] ?\d)? ((?:(?!(?:is|as|has|of|and|the|to|in|for)\b)[\w-]+ ){0,3}?[\w-]{2,}s)\b"
 )
 _UNIT = re.compile(r" (m/s|k?m|met(?:er|re)s|[kMG]?Hz|W)\b")
+_ANTENNAS = r"(?: [\w-]+){0,2} (?:antenna|planar array|UPA)"
+_SURFACE = re.compile(r"RIS|IRS|surface|reflect")
 _VARIANCE = re.compile(r"N ?\(0, ?$")
 _LAST_MEMBER = re.compile(r"(?:…|\.\.\.|···|⋯),? ?$")
 _MEMBERS = r"set of (?:the |all )*((?:[\w-]+ )??[\w-]+s)\b"
@@ -71,6 +73,8 @@ class Symbols:
     def definitions(self, symbol: str) -> tuple[Definition, ...]:
         """Its own or, failing an explicit one, also those of the same symbol with an index: p_k for p."""
         key = symbol_key(symbol)
+        if "×" in key:
+            return self._arrays(symbol)
         if key and key not in self._known and len(self._known) < _MOST_SYMBOLS:
             found = self._search(key, r"\}?" if key[1:] else "")
             if not any(definition.explicit for definition in found):
@@ -87,6 +91,13 @@ class Symbols:
         return (
             " ".join(words).removesuffix("s") + "s" if words and words[-1][0].upper() == letters[-1] else ""
         )
+
+    def _arrays(self, product: str) -> tuple[Definition, ...]:
+        """What has N_x × N_y elements, if it is an antenna and no reflecting surface."""
+        text, uses = self._text, re.finditer(re.escape(product) + _ANTENNAS, self._text)
+        starts = [use.start() for use in islice(uses, _MOST_USES)]
+        own = [start for start in starts if not _SURFACE.search(text, max(0, start - 120), start + 60)]
+        return tuple(Definition("antenna array", start, True) for start in own)
 
     def _search(self, key: str, ending: str) -> tuple[Definition, ...]:
         rest = "".join(rf"[_^{{}}]*{re.escape(char)}" for char in key[1:]) + ending
@@ -132,10 +143,12 @@ class Symbols:
         phrase = take_phrase(tokens)
         if not phrase or phrase[-1].word in english.PREPOSITIONS:
             return []
-        if not is_clause and any(is_symbol(token.text) for token in phrase):
+        starts = phrase_starts(phrase, is_clause and not english.COPULAS.isdisjoint(links))
+        if not is_clause and any(
+            is_symbol(token.text) for token in phrase[max(0, max(starts, default=0) - 2) :]
+        ):
             return []  # in a list of symbols, the words before one belong to the last
         counts = phrase[-1].word.removesuffix("s") in english.THINGS  # "user k" is an index
-        starts = phrase_starts(phrase, is_clause and not english.COPULAS.isdisjoint(links))
         names = [text[phrase[index].start : phrase[-1].end] for index in starts]
         if names and (holder := HOLDER.search(text, floor, phrase[0].start)):
             names.append(f"{names[-1]} of {holder[1]}")

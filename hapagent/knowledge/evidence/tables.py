@@ -18,7 +18,8 @@ _INDEXED = re.compile(rf"({TERM})(?:\([ijknt]\)|\[[ijknt]\]|,? ?\(?∀.{{1,9}})"
 _NOT_A_VALUE = re.compile(r"\[\d+\]|\d[DG]\b|3GPP|\d+\.? [A-Z][a-z]{3}|3[ -]?dB [a-z]{3}")
 _BRACKETED = re.compile(r"[(\[](?:in )?([^()\[\]]{1,16})[)\]]|(?:, | in | ?/ ?|(?<=[a-z]{3})_)([^ ,]{1,10})$")
 _OWN_COLUMN = re.compile(
-    r"\b(?:values?|default|baseline|nominal|proposed|ours?|this (?:work|paper|study))\b", re.I
+    r"\b(?:values?|default|baseline|nominal|proposed|current|selected|ours?|this (?:work|paper|study))\b",
+    re.I,
 )
 _OWN_ROW = re.compile(rf"{_OWN_COLUMN.pattern}|^(?:hull|envelope)$", re.I)
 _INDEX_COLUMN = re.compile(r"(?:pages?|sections?|eqs?|equations?)\W*$", re.I)

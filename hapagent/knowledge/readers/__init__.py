@@ -35,6 +35,8 @@ def read_document(path: Path, *, ocr: bool | None = None) -> Document:
     ocr: whether to recognise text in scans; by default, as `ocr_enabled` says
     """
     name = _READERS.get(path.suffix.lower())
+    if path.is_dir():
+        raise UnreadableError(f"It is a folder. Name its files, as in {path / '*'}.")
     if name is None:
         raise UnreadableError(f"Its format has no reader. Save it as one of {', '.join(_READERS)}.")
     check_size(path)

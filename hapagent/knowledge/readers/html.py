@@ -19,6 +19,7 @@ _BLOCKS = {"p", "div", "li", "dt", "dl", "ul", "ol", "blockquote", "section", "a
 _BLOCKS |= {"main", "aside", "figure", "figcaption", "caption", "details", "summary", "tr", "td", "br", "hr"}
 _BREAK, _DONE = "\ufdd4", "\ufdd5"  # non-characters: a block ends; a block is in its final form
 _MAX_SPAN = 100
+_FIGURE, _NAME = re.compile(r"\d[\d,.]*\s?[^\d\s.,]{1,3}(?:/\w+|\d)?"), re.compile("[A-Za-z -]{3,40}")
 
 
 def read(path: Path) -> Document:
@@ -26,9 +27,19 @@ def read(path: Path) -> Document:
     for string in soup.find_all(string=re.compile(r"\$|\\[(\[]")):
         if type(string) is NavigableString:
             string.replace_with(spell_formulas(string))
+    for figure in soup.find_all(list(_HEADINGS)):
+        _name_figure(figure)
     found = blocks(soup)
     title = notation.mend(soup.title.get_text()) if soup.title else notation.first_heading(found)
     return Document(path.name, (Page(1, notation.page_text(found)),), title)
+
+
+def _name_figure(heading: Tag) -> None:
+    """A page may show a value as a heading, with its name beneath. That is a line `name: value`."""
+    name = heading.find_next_sibling()
+    if name and _FIGURE.fullmatch(heading.get_text().strip()) and _NAME.fullmatch(name.get_text().strip()):
+        heading.name = "p"
+        heading.insert(0, f"{name.extract().get_text().strip()}: ")
 
 
 def parse(markup: str) -> BeautifulSoup:
@@ -48,6 +59,8 @@ def _text(node: PageElement) -> str:
     if node.name == "table" and not node.find(["table", *_HEADINGS]):  # else it only lays out the page
         caption = _text(node.caption) if node.caption else ""
         return f"{caption}{_BREAK}{_DONE}{notation.table(_rows(node))}{_BREAK}"
+    if node.name == "dt" and (meaning := node.find_next_sibling()) and meaning.name == "dd":
+        return f"{_BREAK}{_inline(''.join(map(_text, node.children))).strip().rstrip(':')}:"
     if node.name in ("msub", "msup", "msubsup", "mfrac"):
         return _mathml(node.name, [_text(part) for part in node.find_all(recursive=False)])
     return _wrap(node, "".join(map(_text, node.children)))

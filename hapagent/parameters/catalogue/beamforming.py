@@ -1,6 +1,6 @@
 """Parameters of the array, its circuits and its users."""
 
-from hapagent.parameters.parameter import Parameter
+from hapagent.parameters.parameter import Parameter, Wording
 from hapagent.parameters.units import COUNT, DATA_RATE, GAIN, LENGTH, POWER, RATIO
 
 RATES, USUAL_RATES = (1, 1e13), (1e3, 1e11)
@@ -34,6 +34,12 @@ PARAMETERS = (
             "element gain",
         ),
         symbols=("G_HAP", "G_t", "G_tx"),
+        # A higher gain is a whole antenna's, which the array's own gain would count a second time.
+        wording=Wording(
+            loose="transmit antenna gain|transmitter antenna gain|hap antenna gain",
+            beside="directional",
+            plausible=(-30, 15),
+        ),
     ),
     Parameter(
         "receive_gain",

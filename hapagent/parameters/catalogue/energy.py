@@ -77,6 +77,9 @@ PARAMETERS = (
         ),
         symbols=("η_PV", "η_solar"),
         cues=("cell", "cells", "solar", "panel", "panels", "pv", "array"),
+        wording=Wording(
+            loose="cell efficiency|panel efficiency", strangers="fuel battery", topic="solar|photovoltaic"
+        ),
     ),
     Parameter(
         "array_areal_density",
@@ -114,7 +117,9 @@ PARAMETERS = (
         "hull",
         aliases=("battery specific energy", "battery energy density", "specific energy"),
         cues=("battery", "batteries", "pack", "cells"),
-        wording=Wording(others="fuel rfc hydrogen gasoline"),
+        wording=Wording(
+            others="fuel rfc hydrogen gasoline", loose="battery", before=r"batter(?:y|ies)\b.{0,25} at"
+        ),
     ),
     Parameter(
         "charge_efficiency",
@@ -189,6 +194,7 @@ PARAMETERS = (
         group="hull",
         aliases=("payload mass", "payload weight"),
         cues=("payload", "carry", "carrying"),
+        wording=Wording(loose="payload", before="payload weighs"),
     ),
     Parameter(
         "gas_purity",

@@ -18,7 +18,7 @@ _HULL = "hull envelope body balloon ellipsoid spheroid"
 _PLACES = "area region cell room building road street field square runway hangar obstacle"
 _PARTS = (
     f"{_PLACES} propeller rotor blade fin tail wing gondola ballonet tank cable tether antenna motor "
-    "panel keel "
+    "panel keel dish reflector "
     "array battery tube rod beam boom fuselage duct nose cylinder tunnel sphere"
 )
 _HOSTILE = "jamming eavesdropping malicious intruding"
@@ -255,7 +255,12 @@ PARAMETERS = (
         aliases=("payload power",),
         symbols=("P_payload",),
         cues=("payload",),
-        wording=Wording(names="payload power consumption|payload power requirement"),
+        wording=Wording(
+            names="payload power consumption|payload power requirement|payload power draw",
+            loose="payload",
+            before=r"payload (?:weighs [\d,.]+ \w+ and )?(?:draws|consumes|needs|requires)",
+            topic=_FLIGHT,
+        ),
     ),
     Parameter(
         "standby_power",
@@ -265,7 +270,12 @@ PARAMETERS = (
         aliases=("standby power", "housekeeping power", "avionics power"),
         symbols=("P_standby",),
         cues=("standby", "housekeeping", "avionics", "hotel"),
-        wording=Wording(names="avionics power consumption"),
+        wording=Wording(
+            names="avionics power consumption",
+            loose="avionics",
+            before="avionics (?:draw|consume|need|require|take)s?(?: a further| another)?",
+            topic=_FLIGHT,
+        ),
     ),
     Parameter("map_c", "c of a fitted efficiency map c - alpha V^-beta", RATIO, (-1e3, 1e3)),
     Parameter("map_alpha", "alpha of a fitted efficiency map, for V in m/s", RATIO, (-1e9, 1e9)),

@@ -33,8 +33,8 @@ PARAMETERS = (
             strangers="cpu processor server intel amd core gpu computer pc",
             beside="signal communication downlink uplink ka ku mmwave ism band channel wave radio",
             others="clock doppler sampling computing computation update subcarrier resonance",
-            before=r"(?:operat\w+|work\w+|cent(?:e?red)|transmi\w+|links?|communicat\w+|band(?:width)?) "
-            r"(?:at|on|in(?: the)?)",
+            before=r"(?:operat\w+|work\w+|cent(?:e?red)|transmi\w+|links?|communicat\w+|"
+            r"band(?:width)?|channel) (?:at|on|in(?: the)?)",
             after=r"(?:(?:mmwave|mimo|radio|wireless|ism) )+(?:channel|link|system|band)\b",
             plausible=(3e7, 1e13),
             unmistakable=(4e8, 1e12),
@@ -56,7 +56,8 @@ PARAMETERS = (
             beside="communication signal transmit spectrum link uplink downlink wireless",
             others="block coherence doppler guard memory control loop backhaul fronthaul",
             before="occup(?:y|ies)|spectrum of",
-            after=r"wide (?:channel|band)|of spectrum|(?<=[Mk]Hz )spectrum|(?:is|are) shared",
+            after=r"wide (?:channel|band)|of spectrum|"
+            r"(?<=[Mk]Hz )(?:spectrum|channel\b(?! spac))|(?:is|are) shared",
             plausible=(1e3, 1e11),
             unmistakable=(1e6, 1e10),
             maximum="same",
@@ -101,7 +102,7 @@ PARAMETERS = (
             strangers="layer input output cluster group beam",
             beside="ground iot mobile wireless smart terrestrial single antenna active legitimate "
             "randomly uniformly distributed static stationary vehicular end terminal user sensing sensor",
-            others="each edge scheduled eavesdropping covered",
+            others="row each edge scheduled eavesdropping covered",
             topic="wireless|communicat|radio|iot|uplink|downlink",
             plausible=(2, 1e9),
             maximum="same",
@@ -126,7 +127,7 @@ PARAMETERS = (
             beside="bs user device sensor node terminal iot source radio downlink uplink",
             others="jamming leaked leakage interference pilot circuit noise consumption",
             before=r"(?:transmit(?:s|ting)?|broadcasts?)(?: \w+){0,2} (?:at|with|using)"
-            r"(?:(?: \w+){0,3} power(?: level)?(?: of)?)?|radiates",
+            r"(?:(?: \w+){0,3} power(?: level)?(?: of)?)?|radiates|transmits",
             topic="transmit",
             plausible=(1e-5, 1e6),
         ),

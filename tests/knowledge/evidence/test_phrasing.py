@@ -161,6 +161,15 @@ def test_a_look_alike_is_left_out(text):
         ("All users share the frequency band B.\n\n| B | 6 MHz |", {"bandwidth": 6e6}),
         ("| σ_k^2(∀k) | -80 dBm | The noise power at each user |", {"noise_power": 1e-11}),
         ("| Bandwidth | 15 MHz/link |", {"bandwidth": 15e6}),
+        ("A UAV circles at a fixed height Z and is slow. We set Z = 120 m.", {"altitude": 120}),
+        ("Motor / propeller efficiency: 0.9 / 0.8", {"motor_efficiency": 0.9, "propeller_efficiency": 0.8}),
+        ("Payload: 12 kg, 200 W", {"payload_mass": 12, "payload_power": 200}),
+        ("| Cruise speed | 18 m/s |\n| Top speed | 25 m/s |", {"airspeed": 18}),
+        ("| Item | Earlier | Current |\n| Bandwidth | 5 MHz | 10 MHz |", {"bandwidth": 1e7}),
+        ("The HAP has an N_x × N_y planar array. We set N_x = N_y = 6.", {"num_antennas": 36}),
+        ("The HAP has M_h × M_v antennas. We set M_h = 4 and M_v = 8.", {"num_antennas": 32}),
+        ("The hull length is 90 m. We flew a subscale model. It had a length of 9 m.", {"hull_length": 90}),
+        ("| Tx antenna gain | 5 dBi |", {"transmit_gain": 5}),
         ("| System bandwidth | 8 MHz |\n| Data channel bandwidth | 2 MHz |", {"bandwidth": 8e6}),
     ],
 )
@@ -176,6 +185,12 @@ def test_the_papers_own_value_is_told_from_its_neighbours(text, expected):
         "We use learning rates of α_c = 0.01 and α_a = 0.001 for the critic and the actor.",
         "| Optical link |  |\n| Bandwidth | 2 GHz |",
         "| Number of antennas along the width | 12 |",
+        "The RIS is an N_x × N_y planar array. We set N_x = N_y = 6.",
+        "It serves users with an N_x × N_y grid. We set N_x = N_y = 6.",
+        "The Zephyr flew for weeks. Its cells have a specific energy of 450 Wh/kg.",
+        "Handsets are limited to a maximum transmit power of 23 dBm by TS 36.101.",
+        "A customer has asked for a payload power of 1 kW.",
+        "| Tx antenna gain | 24 dBi |",
         "We set v_z^max = 4 m/s.",
         "We set ρ = 1.2 for the popularity of files.",
         "The array has N antennas. We simulate N = 900 time slots.",
@@ -189,3 +204,9 @@ def test_the_papers_own_value_is_told_from_its_neighbours(text, expected):
 )
 def test_a_neighbours_value_is_not_taken(text):
     states(text, {})
+
+
+def test_a_known_crafts_value_is_a_document_on_that_crafts_own():
+    text = "# The Stratobus airship\n\nStratobus has a hull length of 115 m."
+    row = find_evidence(Document("paper.pdf", (Page(1, text),))).table.row("hull_length")
+    assert (row.value, row.source.quote) == (115, "Stratobus has a hull length of 115 m")

@@ -146,3 +146,10 @@ def test_names_stacked_beside_their_values_become_rows(read_source):
 def test_a_script_that_a_converter_set_apart_rejoins_its_base(tmp_path):
     (tmp_path / "a.md").write_text("It is 1.2 kg/m $^{3}$ at 2 × 10−<sup>4</sup> Hz.", encoding="utf-8")
     assert read_document(tmp_path / "a.md").pages[0].text == "It is 1.2 kg/m^3 at 2 × 10^-4 Hz."
+
+
+def test_a_web_pages_terms_and_headline_figures_stay_with_their_values(read_source):
+    page = "<dl><dt>Diameter</dt>\n<dd>24 m</dd></dl><h3>3 kW</h3><p>Payload power</p>"
+    page += "<h2>2 Aims</h2><p>To fly</p>"
+    text = read_source("page.html", page).pages[0].text
+    assert text.split("\n\n") == ["Diameter: 24 m", "Payload power: 3 kW", "# 2 Aims", "To fly"]

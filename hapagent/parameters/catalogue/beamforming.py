@@ -37,7 +37,7 @@ PARAMETERS = (
         # A higher gain is a whole antenna's, which the array's own gain would count a second time.
         wording=Wording(
             loose="transmit antenna gain|transmitter antenna gain|hap antenna gain",
-            beside="directional",
+            beside="directional receiver",
             plausible=(-30, 15),
         ),
     ),
@@ -57,6 +57,7 @@ PARAMETERS = (
             "terminal antenna gain",
         ),
         symbols=("G_user", "G_r", "G_rx", "G_UE"),
+        wording=Wording(others="hap satellite leo uav bs gateway"),
     ),
     Parameter(
         "rf_chain_power",

@@ -191,6 +191,7 @@ def test_the_papers_own_value_is_told_from_its_neighbours(text, expected):
         "Handsets are limited to a maximum transmit power of 23 dBm by TS 36.101.",
         "A customer has asked for a payload power of 1 kW.",
         "| Tx antenna gain | 24 dBi |",
+        "| Receive antenna gain of the HAP | 23 dBi |",
         "We set v_z^max = 4 m/s.",
         "We set ρ = 1.2 for the popularity of files.",
         "The array has N antennas. We simulate N = 900 time slots.",

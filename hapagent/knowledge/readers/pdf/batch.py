@@ -34,12 +34,18 @@ def returned(name: str, items: Iterable[int], owner: int | None = None) -> list[
     return list(map(_getter(name), *([repeat(owner)] if owner else []), items))
 
 
+@cache
+def _unchecked(name: str) -> Any:
+    """A getter that converts no arguments, which is most of the cost of a call."""
+    return ctypes.PYFUNCTYPE(ctypes.c_int)(address(getattr(pdfium_c, name)))
+
+
 def written(name: str, items: Sequence[int], fields: int, owner: int | None = None) -> NDArray[np.float64]:
     """What the getter writes for each item, through one pointer for each field or one to a structure."""
-    leading = [repeat(owner), items] if owner else [items]
+    leading = [repeat(ctypes.c_void_p(owner)), items] if owner else [map(ctypes.c_void_p, items)]
     pointers = getattr(pdfium_c, name).argtypes[len(leading) :]
     out = np.zeros((len(items), fields), "f8" if pointers[0]._type_ is ctypes.c_double else "f4")
-    start, row = out.ctypes.data, fields * out.itemsize
-    targets = [range(start + i * out.itemsize, start + out.nbytes, row) for i in range(len(pointers))]
-    list(map(_getter(name), *leading, *targets))
-    return np.nan_to_num(out.astype(np.float64))
+    memory, row = (ctypes.c_char * out.nbytes).from_buffer(out.data), fields * out.itemsize
+    offsets = [range(i * out.itemsize, out.nbytes, row) for i in range(len(pointers))]
+    list(map(_unchecked(name), *leading, *(map(ctypes.byref, repeat(memory), each) for each in offsets)))
+    return np.where(np.isfinite(out), out, 0).astype(np.float64)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from hapagent.knowledge.readers.pdf.geometry import Block
 from hapagent.knowledge.readers.pdf.layout import lay_out, style_of
 from hapagent.knowledge.readers.pdf.margins import without_margins
 from hapagent.knowledge.readers.pdf.paragraphs import NUMBERED, Style
+from hapagent.knowledge.readers.pdf.runover import mend_cut_row, mend_cut_sentences
 from hapagent.knowledge.readers.pdf.sheet import Sheet, blocks_of, read_sheet
 
 MAX_PAGES = 3000
@@ -47,7 +48,12 @@ def read(path: Path, ocr: bool) -> Document:
         for sheet, lines in zip(sheets, without_margins([(s.lines, s.size[1]) for s in sheets]), strict=True):
             sheet.lines = lines
         style = style_of([line for sheet in sheets for line in sheet.lines])
-        blocks = {s.index + 1: blocks_of(pdf, s, style, ocr) + _turned(s, style) for s in sheets}
+        for before, after in pairwise(sheets):
+            mend_cut_row(before.lines, after.lines, style)
+        blocks = {s.index + 1: blocks_of(pdf, s, style, ocr) for s in sheets}
+        mend_cut_sentences(list(blocks.values()), style)
+        for sheet in sheets:
+            blocks[sheet.index + 1] += _turned(sheet, style)
         pages = tuple(_page(number, blocks.get(number, [])) for number in range(1, len(pdf) + 1))
     return Document(path.name, pages, _title(blocks.get(1, [])), tuple(_notes(sheets, damaged, ocr)))
 
@@ -73,6 +79,7 @@ def _turned(sheet: Sheet, style: Style) -> list[Block]:
 def _page(number: int, blocks: list[Block]) -> Page:
     spans: list[tuple[int, int]] = []
     start = 0
+    blocks = [block for block in blocks if block.text]
     for block in blocks:
         if block.recognised:
             is_adjacent = spans and spans[-1][1] == start - 2

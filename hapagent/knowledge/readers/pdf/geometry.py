@@ -33,6 +33,11 @@ class Span:
     spaced: bool
     edges: NDArray[np.float64]
 
+    def part(self, start: int, end: int) -> "Span":
+        """The characters from one space to another."""
+        edges, spaced = self.edges[start:end], self.spaced or start > 0
+        return Span(self.text[start:end], edges.min(), edges.max(), self.base, self.size, spaced, edges)
+
 
 @dataclass(slots=True, eq=False)
 class Line:
@@ -46,6 +51,7 @@ class Line:
     spans: list[Span]
     box: Box = field(init=False)
     is_prose: bool = field(init=False)
+    is_wrapped: bool = False  # it is a whole cell, printed on several lines
 
     def __post_init__(self) -> None:
         self.box = Box(self.x0, self.base - 0.75 * self.size, self.x1, self.base + 0.2 * self.size)
@@ -62,6 +68,7 @@ class Block:
     lines: list[Line]
     column: tuple[float, float] = (0.0, 0.0)
     recognised: bool = False
+    floats: bool = False  # it is part of an algorithm, which may stand in the middle of a sentence
     box: Box = field(init=False)
     is_prose = False  # as lines have it, when a table takes its place among them
 

@@ -11,6 +11,7 @@ from hapagent.knowledge.readers.pdf import batch, symbols
 from hapagent.knowledge.readers.pdf.geometry import Boxes, Span, upright
 
 _BLANKS = [0x0A, 0x0D, 0x20, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000]
+_MATH_LETTERS = 0x1D400
 _SPACE, _WIDE_GAP = 0.2, 0.5  # in ems
 
 
@@ -84,8 +85,11 @@ def _measure(handle: int, indices: NDArray[Any], codes: NDArray[Any]) -> _Glyphs
     if _is_vertical_writing(codes[indices], boxes):
         turns[:] = 3
     spaces = np.cumsum((codes == 0x20) | (codes == 0xA0))[indices]
-    is_odd = starts & np.r_[starts[1:], True] & ((heights > 1.3 * sizes)[run] | (codes[indices] < ord("A")))
+    may_be_a_sign = (codes[indices] < ord("A")) | (codes[indices] == ord("P"))
+    is_odd = starts & np.r_[starts[1:], True] & ((heights > 1.3 * sizes)[run] | may_be_a_sign)
     mended = symbols.mend_codes(handle, indices, codes[indices], sizes[run], is_odd, turns)
+    # Word maps each letter of an equation to two of it, so that 100 m would read 100 mm.
+    mended[1:][(mended[1:] >= _MATH_LETTERS) & (np.diff(mended) == 0) & (boxes[1:] == boxes[:-1]).all(1)] = 0
     return _Glyphs(mended, boxes, origins[run], sizes[run], turns, np.diff(spaces, prepend=0) > 0)
 
 

@@ -12,8 +12,14 @@ from hapagent.knowledge.readers.wrapping import Joiner
 
 Cells = dict[int, list[Line]]  # by column
 
-_VALUE = re.compile(r"(?<![\w^{\[,.-])[-−]?\d")
-_RUNS_ON = re.compile(r"[a-z]{2}|[(\[]")
+VALUE = re.compile(r"(?<![\w^{\[,.-])[-−]?\d")
+_OPEN_ENDS = tuple(",;×·*=±")
+RUNS_ON = re.compile(r"[a-z]{2}|[(\[]")
+
+
+def are_two_values(upper: str, lower: str) -> bool:
+    """Two lines of one column may also be one value that wraps, as `1.4 ×` above `10^-5`."""
+    return bool(VALUE.match(lower)) and not upper.endswith(_OPEN_ENDS)
 
 
 def table_block(lines: list[Line], rules: list[Box], joiner: Joiner) -> Block:
@@ -31,12 +37,12 @@ def _parted(lines: list[Line]) -> list[Line]:
     gaps = [(a.x1, b.x0) for row in rows_of(lines) for a, b in pairwise(row)]
     parted: list[Line] = []
     for line in lines:
-        groups = [line.spans[:1]]
+        groups, inner = [line.spans[:1]], [gap for gap in gaps if line.x0 < gap[0] and gap[1] < line.x1]
         for left, right in pairwise(line.spans):
-            if right.x0 - left.x1 > 0.45 * line.size and _divides(left.x1, right.x0, gaps, lines):
+            if right.x0 - left.x1 > 0.45 * line.size and _divides(left.x1, right.x0, inner, lines):
                 groups.append([])
             groups[-1].append(right)
-        parted += map(line_of, groups) if groups[1:] else [line]
+        parted += map(line_of, groups) if groups[1:] and not line.is_wrapped else [line]
     return parted
 
 
@@ -98,19 +104,18 @@ def _continues(above: Cells, below: Cells, step: float, is_boxed: bool) -> bool:
     shared = {
         column: (above[column][-1].text, cell[0].text) for column, cell in below.items() if column in above
     }
-    is_open = [upper.endswith(("-", ",")) or bool(_RUNS_ON.match(lower)) for upper, lower in shared.values()]
-    has_value = any(_VALUE.search(lower) for _, lower in shared.values())
-    stacks_values = any(_VALUE.match(a) and _VALUE.match(b) and a[-1] not in ",;" for a, b in shared.values())
-    if stacks_values or (len(shared) > 1 and has_value):
-        return False
-    if is_boxed or (
-        step < 0.85 and len(shared) < 2
-    ):  # a cell centred beside a wrapped one sits between lines
+    if any(VALUE.search(a) and a[-1] in "×·" and b.startswith("10^") for a, b in shared.values()):
         return True
-    if (
-        0 not in below
-        and step < 1.5
-        and not any(_VALUE.search(c.text) for cell in below.values() for c in cell)
-    ):
+    is_open = [upper.endswith(("-", ",")) or bool(RUNS_ON.match(lower)) for upper, lower in shared.values()]
+    has_value = any(VALUE.search(b) or (VALUE.match(a) and not any(is_open)) for a, b in shared.values())
+    stacks_values = any(VALUE.match(a) and are_two_values(a, b) for a, b in shared.values())
+    is_entry = [0 in row and any(VALUE.match(row[i][0].text) for i in row if i) for row in (above, below)]
+    if stacks_values or (len(shared) > 1 and (has_value or all(is_entry))):
+        return False
+    is_staggered = step < 0.85 and len(shared) < 2  # a cell centred beside a wrapped one sits between lines
+    if is_boxed or is_staggered:
+        return True
+    is_wordy = not any(VALUE.search(line.text) for cell in below.values() for line in cell)
+    if 0 not in below and step < 1.5 and is_wordy and (len(shared) < 2 or any(is_open)):
         return True
     return step < 1.6 and all(is_open) and len(shared) < max(len(above), len(below))

@@ -9,6 +9,7 @@ from hapagent.knowledge.readers.pdf.geometry import Block, Box, Line, rows_of
 from hapagent.knowledge.readers.pdf.grid import table_block
 from hapagent.knowledge.readers.pdf.paragraphs import Style, paragraphs, rejoin
 from hapagent.knowledge.readers.pdf.tables import ruled_tables, unruled_tables
+from hapagent.knowledge.readers.pdf.wraps import with_whole_cells
 from hapagent.knowledge.readers.wrapping import Joiner
 
 
@@ -20,15 +21,28 @@ def style_of(lines: list[Line]) -> Style:
 
 
 def lay_out(lines: list[Line], rules: list[Box], width: float, style: Style) -> list[Block]:
-    tables = [table_block(table, rules, style.joiner) for table in ruled_tables(lines, rules)]
-    table_of = {line: table for table in tables for line in table.lines}
+    lines = with_whole_cells(lines, rules, style.joiner)
+    table_of: dict[Line, Block] = {}
+    for table in ruled_tables(lines, rules):
+        table_of |= dict.fromkeys(table, table_block(table, rules, style.joiner))
     items: list[Item] = list(dict.fromkeys(table_of.get(line, line) for line in lines))
     blocks = []
     for region, limits in regions(items, (0, width)):
         for block in _blocks(region, rules, style):
             block.column = limits
             blocks.append(block)
+    _mark_algorithms(blocks, rules)
     return rejoin([block for block in blocks if block.text], style)
+
+
+def _mark_algorithms(blocks: list[Block], rules: list[Box]) -> None:
+    """An algorithm runs from the rule under its caption to the next. It is often in the body's type."""
+    for caption in (block.lines[0] for block in blocks if block.text.startswith("Algorithm")):
+        under = [r for r in rules if r.y0 > caption.base and r.x0 - 4 < caption.x0 < r.x1 - 100]
+        if under[1:] and under[0].y0 < caption.base + 3 * caption.size:
+            for block in blocks:
+                is_level = caption.base <= block.lines[0].base < under[1].y0
+                block.floats |= is_level and under[0].x0 - 4 < block.box.x0 < under[0].x1
 
 
 def _blocks(items: Iterable[Item], rules: list[Box], style: Style) -> Iterator[Block]:

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from hapagent.knowledge.readers import notation
+from hapagent.knowledge.readers.pdf import strays
 from hapagent.knowledge.readers.pdf.geometry import Boxes, Line, Span
 from hapagent.knowledge.readers.pdf.graphics import Graphics
 
@@ -34,17 +35,27 @@ def build_lines(spans: list[Span], graphics: Graphics) -> list[Line]:
         else:
             groups.append([span])
             main, left, right = span, span.x0, span.x1
-    return [line_of(group) for group in groups]
+    lines = [line_of(group) for group in groups]
+    pieces = strays.touching(lines, graphics.vertical)
+    return [
+        line_of(strays.in_order(pieces[line])) if line in pieces else line
+        for line in lines
+        if line not in pieces or line is max(pieces[line], key=lambda piece: len(piece.text))
+    ]
 
 
 def _follows(span: Span, main: Span, group: list[Span], left: float, right: float) -> bool:
     em, shift = max(span.size, main.size), abs(span.base - main.base)
+    if shift >= 0.95 * em or span.x0 < left:
+        return False
+    if shift < 0.45 * em and -1.2 * em < span.x0 - right < _CELL_GAP * em:
+        return True
     reach = 2.5 if len(group) == 1 and MARKER.fullmatch(main.text) else _CELL_GAP
     is_stacked = group[-1].size < 0.9 * main.size or len(group[-1].text) < 3  # on a script or an operator
-    if span.x0 > right + reach * em or span.x0 < max(left, right - (6 if is_stacked else 1.2) * em):
+    if span.x0 > right + reach * em or span.x0 < right - (6 if is_stacked else 1.2) * em:
         return False
     is_word = min(len(span.text), len(main.text)) > 3 and span.size > 0.9 * em
-    return shift < (0.45 if is_word else 0.95) * em
+    return shift < 0.45 * em or not is_word
 
 
 def _cut_at_rules(spans: list[Span], vertical: Boxes) -> Iterator[Span]:
@@ -59,9 +70,7 @@ def _cut_at_rules(spans: list[Span], vertical: Boxes) -> Iterator[Span]:
         left, right, rules = span.edges[1:, :1], span.edges[:-1, 1:], x[crossed[index]]
         gaps = np.flatnonzero(((right < rules) & (rules < left)).any(axis=1)) + 1
         cuts = [-1, *(i for i in gaps.tolist() if span.text[i] == " "), len(span.text)]
-        for start, end in pairwise(cuts):
-            text, edges = span.text[start + 1 : end], span.edges[start + 1 : end]
-            yield Span(text, edges.min(), edges.max(), span.base, span.size, span.spaced or start > 0, edges)
+        yield from (span.part(start + 1, end) for start, end in pairwise(cuts))
 
 
 def _walled(spans: list[Span], vertical: Boxes) -> list[bool]:
@@ -89,7 +98,10 @@ def _main(spans: list[Span]) -> Span:
     is_led_by_a_mark = len(longest.text) > 15 and len(spans) == 2  # such as a footnote's
     size = max(span.size for span in spans if span.size < (1.01 if is_led_by_a_mark else 2.1) * longest.size)
     largest = [span for span in spans if 0.9 * size < span.size <= size]
-    return next((span for span in largest if span.text[0].isalnum() or span is longest), largest[0])
+    return next(
+        (span for span in largest if span.text[0].isalnum() or (span is longest and span.text[1:])),
+        largest[0],
+    )
 
 
 def _text(spans: list[Span], main: Span) -> str:
@@ -108,7 +120,7 @@ def _text(spans: list[Span], main: Span) -> str:
     parts: list[str] = []
     for mark, group in groupby(marked, lambda pair: pair[0]):
         text = "".join([" " + span.text if span.spaced else span.text for _, span in group])
-        if mark and parts and parts[-1].endswith("}"):
+        if mark and parts and parts[-1].endswith(("}", "10")):
             text = text.lstrip()
         parts.append(" " * text.startswith(" ") + notation.script(mark, text) if mark else text)
     return "".join(parts).strip()
@@ -116,7 +128,10 @@ def _text(spans: list[Span], main: Span) -> str:
 
 def _with_fractions(spans: list[Span], horizontal: Boxes) -> list[Span]:
     """Replace the spans above and below each fraction bar by one, the shortest bars first."""
-    bars = horizontal[horizontal[:, 2] - horizontal[:, 0] < 240]
+    widths = horizontal[:, 2] - horizontal[:, 0]
+    ends = horizontal[:, 0].round() + 1j * horizontal[:, 2].round()
+    _, kind, counts = np.unique(ends, return_inverse=True, return_counts=True)
+    bars = horizontal[widths < np.where(counts[kind] > 1, 50, 240)]  # a table's rules are of one length
     if not len(bars):
         return spans
     x0, x1, base, size = np.array([(span.x0, span.x1, span.base, span.size) for span in spans]).T
@@ -140,6 +155,8 @@ def _fraction(spans: list[Span], x0: float, x1: float, level: float) -> Span | N
     above, below = [s for s in spans if s.base < level], [s for s in spans if s.base >= level]
     if not above or not below or spans[0] is not above[0] or spans[len(above) - 1] is not above[-1]:
         return None
+    if any(b.x0 - a.x1 > 1.1 * a.size for part in (above, below) for a, b in pairwise(part)):
+        return None  # the cells of two rows
     top, bottom = line_of(above), line_of(below)
     is_centred = all(abs(part.x0 + part.x1 - x0 - x1) < 4 for part in (top, bottom))
     if not is_centred or max(top.x1 - top.x0, bottom.x1 - bottom.x0) < x1 - x0 - 5:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from hapagent.knowledge.readers.pdf.geometry import Line, rows_of
 
-_MARGIN = 0.12  # of the page's height
+_MARGIN, _EDGE = 0.156, 0.04  # of the page's height
 _PAGE_NUMBER = re.compile(r"(page )?[-– ]*(\d{1,4}|[ivx]{1,5})[-– ]*((of|/) ?\d+)?", re.IGNORECASE)
 
 
@@ -31,9 +31,9 @@ def _outer_lines(lines: list[Line], height: float) -> list[Line]:
     rows, found = rows_of(lines), []
     for inward in (rows, rows[::-1]):
         for count, (row, inner) in enumerate(pairwise(inward[:4]), 1):
-            if _MARGIN < row[0].base / height < 1 - 1.3 * _MARGIN:
+            if _MARGIN < row[0].base / height < 1 - _MARGIN:
                 break
-            is_at_edge = abs(row[0].base / height - 0.5) > 0.5 - _MARGIN / 3
+            is_at_edge = abs(row[0].base / height - 0.5) > 0.5 - _EDGE
             if is_at_edge or abs(inner[0].base - row[0].base) > 1.9 * row[0].size:
                 found += [line for outer in inward[:count] for line in outer]
     return list(dict.fromkeys(found))

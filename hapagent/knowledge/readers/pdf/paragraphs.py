@@ -20,6 +20,10 @@ _SECTION = re.compile(
     re.IGNORECASE,
 )
 _TITLE_CASE = re.compile(r"[A-Z][\w-]{3,}( ([A-Z][A-Za-z-]*|of|and|for|the|in|to|&)){0,6}")
+_ASIDE = re.compile(
+    r"\^(\{\w{1,2}\}|\w{1,2} )[A-Z][A-Za-z ]|\d{1,2}: "
+)  # a footnote, or a step of an algorithm
+_LAST_STOP = re.compile(r"[.:?!。](\^\S+|[”\")])?$")
 _ENDS = (".", ":", "?", "!", "。")
 
 
@@ -84,6 +88,7 @@ def _opens(line: Line, above: Line) -> bool:
         is_setting = all(re.match(r"[A-Z][^:=.]{1,40}[:=] ", each.text) for each in (above, line))
         return (
             first in "•▪●\uf0b7"
+            or bool(_ASIDE.match(line.text))
             or (is_setting and not above.is_prose)
             or bool(_SECTION.fullmatch(above.text))
         )
@@ -116,21 +121,36 @@ def _is_heading(text: str, scale: float, opens_prose: bool) -> bool:
     return not text.endswith((".", ",", ";")) and bool(scale > 1.18 or is_numbered)
 
 
+def is_body(block: Block, style: Style) -> bool:
+    is_full_size = abs(block.lines[0].size - style.size) < 0.06 * style.size
+    is_aside = block.floats or CAPTION.match(block.text) or _ASIDE.match(block.text)
+    return block.kind == "paragraph" and is_full_size and not is_aside
+
+
+def is_cut_short(block: Block) -> bool:
+    """Whether a paragraph stops in the middle of a sentence."""
+    return any(line.is_prose for line in block.lines[-2:]) and not _LAST_STOP.search(block.text[-12:])
+
+
+def can_resume(block: Block) -> bool:
+    """Whether a paragraph may be the rest of one, unlike a formula or a figure's label."""
+    return any(line.is_prose for line in block.lines[:2]) or block.text.endswith(".")
+
+
 def rejoin(blocks: list[Block], style: Style) -> list[Block]:
     """Join a sentence that runs on in the next column, or past a figure, a table or a footnote."""
     joined: list[Block] = []
     broken = None
     for block in blocks:
         first = block.lines[0]
-        is_body = block.kind == "paragraph" and abs(first.size - style.size) < 0.06 * style.size
-        if is_body and not CAPTION.match(block.text):
+        if is_body(block, style):
             is_moved = broken and (broken is not joined[-1] or first.base < broken.lines[-1].base)
-            if broken and is_moved and (first.is_prose or block.text.endswith(".")):
+            if broken and is_moved and can_resume(block):
                 broken.text = style.joiner.join([broken.text, block.text])
                 broken.lines += block.lines
                 broken = None if block.text.endswith(_ENDS) else broken
                 continue
-            broken = block if block.lines[-1].is_prose and not block.text.endswith(_ENDS) else None
+            broken = block if is_cut_short(block) else None
         elif block.kind == "heading":
             broken = None
         joined.append(block)

@@ -13,6 +13,7 @@ from hapagent.knowledge.readers.pdf import batch
 
 # Where TeX's text fonts keep their ligatures, quotes and dashes.
 _LIGATURES = dict(zip([*range(0x0B, 0x10), *range(0x1B, 0x20)], "ﬀﬁﬂﬃﬄ" * 2, strict=True))
+_SLASH = "\u0338"  # TeX draws it ahead of the sign that it strikes out
 _ACCENTS = [ord(accent) for accent in "ˆ˜¯˙"]
 _AMBIGUOUS = [ord(character) for character in ":;=¼þðÞ⇥↵"]
 
@@ -74,6 +75,8 @@ def mend_codes(
             mended[i] = ord(_unknown_symbol(int(codes[i]), width, height, bool(in_word[i])))
         else:
             mended[i] = ord(_misnamed_symbol(chr(codes[i]), width, height))
+    struck = np.flatnonzero((mended[:-1] == ord(_SLASH)) & (mended[1:] == ord("=")))
+    mended[struck], mended[struck + 1] = ord("≠"), 0
     return mended
 
 
@@ -108,6 +111,8 @@ def _misnamed_symbol(character: str, width: float, height: float) -> str:
             return "/"
         case "⇥" if height > 0.9 * width:
             return "×"
+        case "6" if height > 0.85:
+            return _SLASH
         case "↵":
             return "ﬀ" if height > 0.6 else "α"
         case "þ" if height < 1.2 * width:

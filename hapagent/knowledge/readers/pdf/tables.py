@@ -72,15 +72,24 @@ def _is_part_of_table(rows: list[Row], band: Box) -> bool:
     is_abstract = sum(len(row[-1].text) > 70 and row[-1].x1 > band.x1 - 7 for row in rows) > max(
         5, len(rows) / 2
     )
-    is_sparse = band.y1 - band.y0 > 25 + 35 * len(rows)
+    is_sparse = band.y1 - band.y0 > 25 + sum(
+        25 + max(line.box.y1 - line.box.y0 for line in row) for row in rows
+    )
     is_text = wide >= 2 or in_columns >= 8 or is_abstract
     return not is_text and not is_sparse and (len(rows) < 4 or any(map(_has_cells, rows)))
 
 
 def _adjoins(row: Row, edge: Row, x0: float, x1: float) -> bool:
-    is_near = abs(row[0].base - edge[0].base) < 2.2 * edge[0].size and abs(row[0].size - edge[0].size) < 1
+    is_near = (
+        max(_step(row, edge), _step(edge, row)) < 2.2 * edge[0].size and abs(row[0].size - edge[0].size) < 1
+    )
     is_inside = row[0].x0 > x0 and row[-1].x1 < x1
     return is_near and is_inside and _has_cells(row) and _share_gap(_gaps(row), _gaps(edge)) != []
+
+
+def _step(upper: Row, lower: Row) -> float:
+    """From the last baseline of one row to the first of the next."""
+    return min(line.box.y0 for line in lower) - max(line.box.y1 for line in upper) + 0.95 * lower[0].size
 
 
 def _has_cells(row: Row) -> bool:
@@ -130,9 +139,9 @@ def _end_of_table(rows: list[Row], start: int) -> int:
         return start
     gaps, end, size = _gaps(rows[start]), start + 1, rows[start][0].size
     for index in range(start + 1, len(rows)):
-        row, step = rows[index], rows[index][0].base - rows[index - 1][0].base
+        row, step = rows[index], _step(rows[index - 1], rows[index])
         shared = _share_gap(gaps, [(-1e9, row[0].x0), *_gaps(row), (row[-1].x1, 1e9)])
-        if not shared or step > 3.2 * size or index - end > 3 or CAPTION.match(row[0].text):
+        if not shared or step > 3.6 * size or index - end > 3 or CAPTION.match(row[0].text):
             break
         is_wrapped = end == index and step < 1.35 * size and not row[0].text[0].isupper()
         is_staggered = step < 0.85 * size and row[0].text[0].isalnum()  # as a cell beside a wrapped one is

@@ -113,3 +113,9 @@ def test_a_row_that_a_page_break_cuts_keeps_its_whole_name(pdf):
         "| Users | 9 |\n| Noise power density (dBm/Hz) | -174 |",
         "| Altitude | 20 km |\n| Antennas | 4 |",
     ]
+
+
+def test_a_name_of_three_lines_may_end_level_with_its_value(pdf):
+    rows = [[["Users"], ["9"]], [NAMES[5], ["2 W"]], [["Altitude"], ["20 km"]]]
+    draw(pdf, [80, 200], rows, "bottom")
+    assert pdf.blocks() == [text_of(rows)]

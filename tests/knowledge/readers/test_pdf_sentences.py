@@ -93,3 +93,10 @@ def test_a_letter_that_word_maps_to_two_is_read_once(tmp_path):
     body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
     (tmp_path / "a.pdf").write_text(f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>")
     assert read_document(tmp_path / "a.pdf").pages[0].text == "a height of 100 m and a gap of 2 mm"
+
+
+def test_line_numbers_are_left_out_of_a_page_that_has_only_a_few(pdf):
+    pdf.rows([40, 72], 200, [(str(41 + n), line) for n, line in enumerate(PROSE + OPENING)], step=12)
+    pdf.canvas.showPage()
+    pdf.rows([40, 72], 200, [(str(54 + n), line) for n, line in enumerate(PROSE[:3])], step=12)
+    assert pdf.read().pages[1].text == " ".join(PROSE[:3])

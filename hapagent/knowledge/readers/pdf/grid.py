@@ -115,6 +115,8 @@ def _continues(above: Cells, below: Cells, step: float, is_boxed: bool) -> bool:
     is_staggered = step < 0.85 and len(shared) < 2  # a cell centred beside a wrapped one sits between lines
     if is_boxed or is_staggered:
         return True
+    if list(above) == [0] and is_open == [True] and step < 2.6:  # a name that ends level with its value
+        return True
     is_wordy = not any(VALUE.search(line.text) for cell in below.values() for line in cell)
     if 0 not in below and step < 1.5 and is_wordy and (len(shared) < 2 or any(is_open)):
         return True

@@ -22,7 +22,11 @@ def without_margins(pages: list[tuple[list[Line], float]]) -> list[list[Line]]:
     # Only whole rows go: a number beside other text may be the value in a table's last row.
     rows = (row for lines in outer for row in rows_of(lines))
     dropped = {line for row in rows if marginal.issuperset(row) for line in row}
-    dropped.update(line for lines, _ in pages for line in _line_numbers(lines))
+    # A page of figures has too few line numbers to know them by, but they stand where the others do.
+    places = {_place(line) for lines, _ in pages for line in _line_numbers(lines)}
+    if places:
+        numbers = (line for lines, _ in pages for line in lines if line.text.isdecimal())
+        dropped.update(line for line in numbers if _place(line) in places)
     return [[line for line in lines if line not in dropped] for lines, _ in pages]
 
 
@@ -50,6 +54,10 @@ def _running(repeats: list[tuple[int, Line]]) -> list[Line]:
 
     pairs = [*pairwise(repeats), *zip(repeats, repeats[2:], strict=False)]
     return [line for pair in pairs if alike(*pair) for _, line in pair]
+
+
+def _place(line: Line) -> tuple[int, int, int]:
+    return round(line.x0), round(line.x1), round(line.size)
 
 
 def _line_numbers(lines: list[Line]) -> list[Line]:

@@ -63,10 +63,14 @@ def _steps_up(left: Line, right: Line) -> bool:
 
 
 def _is_under(upper: Line, lower: Line, rules: list[Box]) -> bool:
+    return lower.x0 < upper.x1 and lower.x1 > upper.x0 and _is_next(upper, lower, rules)
+
+
+def _is_next(upper: Line, lower: Line, rules: list[Box]) -> bool:
+    """Whether two lines are of one size, a line apart, with no rule between."""
     if not 0.7 < (lower.base - upper.base) / upper.size < _LEADING or abs(upper.size / lower.size - 1) > 0.1:
         return False
-    is_ruled = any(upper.base < r.y0 < lower.base and r.x0 < lower.x0 + 2 < r.x1 for r in rules)
-    return lower.x0 < upper.x1 and lower.x1 > upper.x0 and not is_ruled
+    return not any(upper.base < r.y0 < lower.base and r.x0 < lower.x0 + 2 < r.x1 for r in rules)
 
 
 def _stack(lines: list[Line], left: float, rules: list[Box]) -> Cell:
@@ -89,7 +93,7 @@ def _cell_before(lines: list[Line], right: Cell, rules: list[Box]) -> Cell:
             break
         if rise > level and cell[0].base < right[0].base + level:
             is_whole = cell[1:] and cell[0].text[0].isupper() and cell[1].text[0].islower()
-            if is_whole or line.base < mirrored - level or not _is_under(line, cell[0], rules):
+            if is_whole or line.base < mirrored - level or not _is_next(line, cell[0], rules):
                 break
         cell.insert(0, line)  # also a word of a line that was stretched to fill the cell
     return cell

@@ -36,8 +36,9 @@ PARAMETERS = (
         symbols=("G_HAP", "G_t", "G_tx"),
         # A higher gain is a whole antenna's, which the array's own gain would count a second time.
         wording=Wording(
-            loose="transmit antenna gain|transmitter antenna gain|hap antenna gain",
-            beside="directional receiver",
+            loose="transmit antenna gain|transmitter antenna gain|hap antenna gain|"
+            "transmitter and receiver antenna gain",
+            beside="directional",
             plausible=(-30, 15),
         ),
     ),

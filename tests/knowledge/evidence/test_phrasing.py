@@ -170,6 +170,10 @@ def test_a_look_alike_is_left_out(text):
         ("The HAP has M_h × M_v antennas. We set M_h = 4 and M_v = 8.", {"num_antennas": 32}),
         ("The hull length is 90 m. We flew a subscale model. It had a length of 9 m.", {"hull_length": 90}),
         ("| Tx antenna gain | 5 dBi |", {"transmit_gain": 5}),
+        (
+            "We set the antenna gains of the transmitter and the receiver G_t = G_r = 2 dB.",
+            {"transmit_gain": 2, "receive_gain": 2},
+        ),
         ("| System bandwidth | 8 MHz |\n| Data channel bandwidth | 2 MHz |", {"bandwidth": 8e6}),
     ],
 )

@@ -119,3 +119,10 @@ def test_a_name_of_three_lines_may_end_level_with_its_value(pdf):
     rows = [[["Users"], ["9"]], [NAMES[5], ["2 W"]], [["Altitude"], ["20 km"]]]
     draw(pdf, [80, 200], rows, "bottom")
     assert pdf.blocks() == [text_of(rows)]
+
+
+def test_a_wrapped_value_beside_a_taller_name_keeps_its_power_of_ten(pdf):
+    draw(pdf, [80, 180, 260], [[["Altitude"], ["20"], ["km"]], [NAMES[5], ["1.4 ×", "10^3"], ["W"]]], "top")
+    assert pdf.blocks() == [
+        "| Altitude | 20 | km |\n| Power of one chain of the transmitter | 1.4 × 10^3 | W |"
+    ]

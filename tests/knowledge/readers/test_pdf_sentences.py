@@ -100,3 +100,11 @@ def test_line_numbers_are_left_out_of_a_page_that_has_only_a_few(pdf):
     pdf.canvas.showPage()
     pdf.rows([40, 72], 200, [(str(54 + n), line) for n, line in enumerate(PROSE[:3])], step=12)
     assert pdf.read().pages[1].text == " ".join(PROSE[:3])
+
+
+def test_a_value_beyond_the_edge_of_the_prose_is_no_line_number(pdf):
+    pdf.rows([80, 420], 100, [("Length", "140"), ("Users", "9")])
+    for index, line in enumerate(PROSE + OPENING):
+        pdf.write(40, 200 + 12 * index, str(41 + index), size=6)
+        pdf.write(72, 200 + 12 * index, line)
+    assert pdf.blocks() == ["| Length | 140 |\n| Users | 9 |", " ".join(PROSE + OPENING)]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from itertools import pairwise
+from statistics import median_low
 
 from hapagent.knowledge.readers.pdf.geometry import Line, rows_of
 
@@ -69,5 +70,7 @@ def _line_numbers(lines: list[Line]) -> list[Line]:
     numbers = [
         line for line in lines if not left < line.x1 < right + 5 and re.fullmatch(r"\d{1,5}", line.text)
     ]
+    size = median_low([line.size for line in numbers] or [0])  # a wide table may reach into the margin
+    numbers = [line for line in numbers if abs(line.size - size) < 0.5]
     steps = [b - a for a, b in pairwise(sorted(int(line.text) for line in numbers))]
     return numbers if steps.count(1) >= max(9, 0.8 * len(steps)) else []

@@ -143,7 +143,7 @@ def _levelled(row: list[Cell], beside: set[Line], joiner: Joiner) -> list[Line]:
     if not any(cell[0] in beside for cell in row[1:]):
         return [line for cell in row for line in cell]
     is_grouped = not _is_beside(row[0], row[1])
-    base, lines = _middle(row[is_grouped]), []
+    base, lines = _middle(min(row[is_grouped:], key=len)), []
     for cell in row:
         x0, y0, x1, y1 = bounds(line.box for line in cell)
         text = joiner.join(line.text for line in cell)

@@ -20,7 +20,9 @@ _SIDES = re.compile(
 )
 _TUPLE = re.compile(rf"[(\[{{]((?:{TERM}, ?)+{TERM})[)\]}}] ?= ?[(\[{{]$")
 _PLURAL_SUBJECT = re.compile(r"(\w+s) (?:(?:(?:of|for) [\w ]+ )?are |of \S+ ?= ?$)")
-_FORMULA = re.compile(r" ?(?:[+*/^×·√<>≤≥]|[-–] ?[^\W\d_]\b|[Α-ω]|,? ?(?:\. ?\.|…|· ?·|⋯))|[.,:]\d")
+_FORMULA = re.compile(
+    r" ?(?:[+*/^×·√<>≤≥]|[-–] ?[^\W\d_]\b|[Α-ω]|,? ?(?:\. ?\.|…|· ?·|⋯))|[.,:]\d|: [A-Z][a-z]"
+)
 _CONDITION = re.compile(
     r" (?:at|for) (?:an? |the )?(?:\w+ of |\w ?= ?)?[\d.,]+ ?[A-Za-z/]+(?: altitude)?"
     r"(?= (?:is|are|was) |:| \()"

@@ -41,7 +41,8 @@ _MULTIPLE = re.compile(r"(?:k|K| hundred| thousand| million)\b")
 _PIECE = r"[A-Za-zμ°%]+(?:\^\{?-?\d\}?|-?[123](?![\d.]\d)|[⁻¹²³]+)?"
 _UNIT = re.compile(rf"( ?[-\[(]?)({_PIECE}(?:(?: ?[/·] ?|[.*](?=[a-z]))\(?{_PIECE}(?: s\)|\))?)*)")
 _MORE_UNIT = re.compile(rf"[ -](?:per )?{_PIECE}(?:/{_PIECE})*")
-_PER_THING = re.compile(r"/(?:link|user|UE|UAV|beam|device)$")
+#: What may follow a unit and leave it as it is: whom it is for, or a footnote's mark.
+_AFTER_UNIT = re.compile(r"(?:/(?:link|user|UE|UAV|beam|device)|(?:(?<=Hz)|(?<=dBm)|(?<=W))\^\d)$")
 _SPELLINGS = frozenset(spelling.lower() for kind in KINDS for spelling in kind.spellings)
 _ORDINARY_WORDS = frozenset({"in", "north", "south", "second"})
 
@@ -138,8 +139,8 @@ def _number(match: re.Match[str]) -> float | None:
 def _unit(text: str, start: int, end: int) -> tuple[str, int]:
     """The longest known unit at `start`, and where it ends."""
     match = _UNIT.match(text, start, end)
-    if match and (each := _PER_THING.search(text, *match.span())):
-        match = _UNIT.match(text, start, end := each.start())
+    if match and (extra := _AFTER_UNIT.search(text, *match.span())):
+        match = _UNIT.match(text, start, end := extra.start())
     if not match:
         return "", start
     ends = [match.end()]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from hapagent.knowledge.evidence import english
 from hapagent.knowledge.evidence.names import TERM, has_head_word, is_symbol, namings, parse_phrase, stem
@@ -93,8 +94,10 @@ def _entries_by_row(rows: list[list[Cell]], titles: dict[int, str]) -> Iterator[
         cells = [cell for cell in row if cell.text and not _INDEX_COLUMN.match(titles.get(cell.column, ""))]
         if len(cells) == 1 and not cells[0].is_value:
             part = cells[0].text
-        elif len(cells) == len(above) == 1 and above[0].column < cells[0].column:  # it slipped a line
-            cells, part = above + cells, ""
+        elif len(cells) == 1:  # a value with no name slipped a line, or is a second one for the row above
+            before = [cell for cell in above if cell.column < cells[0].column]
+            names = takewhile(lambda cell: not cell.is_value, reversed(before))
+            cells, part = [*reversed(list(names)), *cells], part if len(above) > 1 else ""
         above = cells
         if cells and len(spanning) == 2 and cells[0].column == spanning[1].column:
             cells.insert(0, spanning[0])
@@ -173,7 +176,7 @@ def _unit_cell(cell: Cell, title: str, entry: Entry) -> str | None:
     if title.lower().startswith("unit"):
         return unit
     if len(unit) == 1 and unit == cell.text:  # it may be a symbol
-        is_named = bool(parse_phrase(entry.names[-1].text).heads)
+        is_named = any(parse_phrase(name.text).heads for name in entry.names[0 if entry.values else -1 :])
         return unit if not title and (unit in "m%" or (unit == "W" and entry.values)) and is_named else None
     return unit if kinds_of(unit) else None
 

@@ -174,6 +174,10 @@ def test_a_look_alike_is_left_out(text):
             "We set the antenna gains of the transmitter and the receiver G_t = G_r = 2 dB.",
             {"transmit_gain": 2, "receive_gain": 2},
         ),
+        (
+            "| Hull length | l | 140 | m |\n| Bandwidth | B | 20 MHz^1 |",
+            {"hull_length": 140, "bandwidth": 2e7},
+        ),
         ("| System bandwidth | 8 MHz |\n| Data channel bandwidth | 2 MHz |", {"bandwidth": 8e6}),
     ],
 )
@@ -196,6 +200,8 @@ def test_the_papers_own_value_is_told_from_its_neighbours(text, expected):
         "A customer has asked for a payload power of 1 kW.",
         "| Tx antenna gain | 24 dBi |",
         "| Receive antenna gain of the HAP | 23 dBi |",
+        "| Transmit power | 20 dBm |\n|  | 30 dBm |",
+        "The amplifier efficiency is 1: Initialize the networks",
         "We set v_z^max = 4 m/s.",
         "We set ρ = 1.2 for the popularity of files.",
         "The array has N antennas. We simulate N = 900 time slots.",

@@ -1,11 +1,18 @@
-"""Ingest of a folder's PDFs beside the stock pipeline, without OCR as in a plain install."""
+"""Ingest of a folder's PDFs beside the stock pipeline, without OCR as in a plain install.
+
+A shared machine's speed drifts, so the two sides of each ratio take turns, and each figure is a median.
+"""
 
 import argparse
 import os
+import shutil
+import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -37,16 +44,35 @@ def copy_pdfs(source: Path, folder: Path, copies: int) -> None:
             (folder / f"{pdf.stem}-{copy}.pdf").write_bytes(pdf.read_bytes() + b"\n%% %d\n" % copy)
 
 
-def measure(source: Path, folder: Path, copies: int) -> dict[str, Timing]:
-    copy_pdfs(source, folder, copies)
-    env = {"HAPAGENT_WORKSPACE": str(folder / ".hapagent")}
-    command = [HAPAGENT, "ingest", "--no-ocr", folder]
-    timings = {"ingest": time_tree(command, env), "ingest, unchanged": time_tree(command, env)}
-    held, given = len(Library(folder / ".hapagent").documents()), len(list(folder.glob("*.pdf")))
-    print(f"{held} of {given} files were readable and are in the library.")
-    for question in QUESTIONS:
-        timings[f'cold ask "{question}"'] = time_command([HAPAGENT, "ask", question], env=env)
-    return timings
+def workspace(folder: Path) -> dict[str, str]:
+    return {"HAPAGENT_WORKSPACE": str(folder / ".hapagent")}
+
+
+def ingest(folder: Path, afresh: bool = True) -> Timing:
+    if afresh:
+        shutil.rmtree(folder / ".hapagent", ignore_errors=True)
+    return time_tree([HAPAGENT, "ingest", "--no-ocr", folder], workspace(folder))
+
+
+def stock_ingest(arguments: argparse.Namespace, index: Path) -> Timing:
+    command = [arguments.stock_python, arguments.stock_script, "ingest", arguments.folder, index]
+    timing = time_tree(command, {"HF_HUB_OFFLINE": "1"})
+    shutil.rmtree(index)  # fails if the stock pipeline did
+    return timing
+
+
+def in_turns(jobs: list[Callable[[], Timing]], rounds: int) -> list[list[Timing]]:
+    return [list(runs) for runs in zip(*([job() for job in jobs] for _ in range(rounds)), strict=True)]
+
+
+def show(name: str, runs: list[Timing], others: list[Timing] | None = None, of: str = "") -> None:
+    """One row; with `others`, the median and the range of its time over theirs, turn by turn."""
+    ratio = ""
+    if others:
+        ratios = [run.seconds / other.seconds for run, other in zip(runs, others, strict=False)]
+        ratio = f"{statistics.median(ratios):.3g}× {of} ({min(ratios):.3g} to {max(ratios):.3g})"
+    seconds = statistics.median(run.seconds for run in runs)
+    print(f"| {name} | {seconds:.2f} | {max(run.megabytes for run in runs):.0f} | {ratio} |", flush=True)
 
 
 def main() -> None:
@@ -54,29 +80,27 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="a folder of PDFs")
     parser.add_argument("--stock-python", help="a Python that has the stock pipeline's packages")
     parser.add_argument("--stock-script", help="the stock pipeline's script")
-    parser.add_argument(
-        "--copies", type=int, default=1, help="also measure with this many copies of each PDF"
-    )
+    parser.add_argument("--rounds", type=int, default=3, help="turns that each ingest takes")
+    parser.add_argument("--copies", type=int, default=1, help="also ingest this many copies of each PDF")
     arguments = parser.parse_args()
+    print("| Job | Seconds | Peak MB | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        once = measure(arguments.folder, Path(scratch, "once"), 1)
-        rows = [(name, timing, "") for name, timing in once.items()]
-        share = once["ingest, unchanged"].seconds / once["ingest"].seconds
-        rows[1] = (*rows[1][:2], f"{share:.1%} of the first")
-        if arguments.stock_python:
-            index = Path(scratch, "stock")
-            command = [arguments.stock_python, arguments.stock_script, "ingest", arguments.folder, index]
-            stock = time_tree(command, {"HF_HUB_OFFLINE": "1"})
-            if not index.exists():
-                raise SystemExit("The stock pipeline failed.")
-            rows.insert(0, ("stock ingest", stock, f"{stock.seconds / once['ingest'].seconds:.2f}× ours"))
+        once, many = Path(scratch, "once"), Path(scratch, "many")
+        copy_pdfs(arguments.folder, once, 1)
+        jobs = [partial(ingest, once), partial(ingest, once, afresh=False)]
+        jobs += [partial(stock_ingest, arguments, Path(scratch, "stock"))] if arguments.stock_python else []
+        ours, again, *stock = in_turns(jobs, arguments.rounds)
+        show(f"ingest, {len(Library(once / '.hapagent').documents())} readable files", ours)
+        show("ingest, unchanged", again, ours, "the first")
+        for runs in stock:
+            show("stock ingest", runs, ours, "ours")
         if arguments.copies > 1:
-            for name, timing in measure(arguments.folder, Path(scratch, "many"), arguments.copies).items():
-                growth = f"{timing.seconds / once[name].seconds:.2f}× that at one copy"
-                rows.append((f"{name}, {arguments.copies} copies", timing, growth))
-    print("\n| Job | Seconds | Peak MB | Ratio |\n|---|---|---|---|")
-    for name, timing, ratio in rows:
-        print(f"| {name} | {timing.seconds:.2f} | {timing.megabytes:.0f} | {ratio} |")
+            copy_pdfs(arguments.folder, many, arguments.copies)
+            show(f"ingest, {arguments.copies} copies", [ingest(many)] * len(ours), ours, "one copy")
+            for question in QUESTIONS:
+                ask = partial(time_command, [HAPAGENT, "ask", question], repeats=1)
+                small, large = in_turns([partial(ask, env=workspace(each)) for each in (once, many)], 9)
+                show(f'cold ask "{question}", {arguments.copies} copies', large, small, "one copy")
 
 
 if __name__ == "__main__":

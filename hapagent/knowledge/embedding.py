@@ -90,11 +90,13 @@ class OnnxEmbedder:
         return unit(self._mean_state(query, merge_repeats=False))
 
     def _mean_state(self, text: str, merge_repeats: bool) -> Vectors:
-        tokens = self._tokenizer.encode(text).ids[:512]
-        ids = np.array([tokens], np.int64)
+        encoding = self._tokenizer.encode(text)
+        ids = np.array([encoding.ids[:512]], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        if merge_repeats and len(set(tokens)) < len(tokens):
-            return self._merging.mean_state(feed)
+        # To the model one figure means much the same as another; it is word search that tells them apart.
+        kinds = ["0" if token.lstrip("#").isdigit() else token for token in encoding.tokens[:512]]
+        if merge_repeats and len(set(kinds)) < len(kinds):
+            return self._merging.mean_state(feed, kinds)
         return self._whole.run(None, feed)[0][0].mean(axis=0)
 
     @cached_property

@@ -38,10 +38,10 @@ class MergingModel:
             for part in (front, back)
         )
 
-    def mean_state(self, feed: dict[str, NDArray[np.int64]]) -> NDArray[np.float32]:
-        """feed: the whole model's inputs, for one text"""
+    def mean_state(self, feed: dict[str, NDArray[np.int64]], kinds: list[str]) -> NDArray[np.float32]:
+        """feed: the whole model's inputs, for one text. kinds: equal for the tokens that merge."""
         ((states,),) = self._front.run(None, feed)
-        _, group, counts = np.unique(feed["input_ids"][0], return_inverse=True, return_counts=True)
+        _, group, counts = np.unique(kinds, return_inverse=True, return_counts=True)
         weights = counts.astype(np.float32)
         sums = np.add.reduceat(states[np.argsort(group)], np.cumsum(counts) - counts)
         merged = {

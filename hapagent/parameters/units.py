@@ -5,6 +5,7 @@ A general unit library reads dBi as a current and 60 rpm as 6.28 Hz, so the spel
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from hapagent.errors import Refusal, UsageError
@@ -24,8 +25,9 @@ class Unit:
             return 10 ** min(number / 10, 300) * self.scale
         return float(f"{number * self.scale + self.offset:.15g}") if self.scale != 1 else number + self.offset
 
-    def from_si(self, value: float) -> float:
-        return 10 * math.log10(value / self.scale) if self.decibel else (value - self.offset) / self.scale
+    def from_si(self, value: float, log10: Callable[[float], float] = math.log10) -> float:
+        """With NumPy's `log10`, the value may be an array."""
+        return 10 * log10(value / self.scale) if self.decibel else (value - self.offset) / self.scale
 
 
 def unit_key(spelling: str) -> str:

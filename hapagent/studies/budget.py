@@ -87,10 +87,8 @@ def _radio_draw(table: Table) -> float:
 
 
 def _limits(table: Table) -> Point:
-    return {
-        "max_airspeed_m_s": strongest_wind(table),
-        "top_wind_m_s": strongest_wind(table, _own_power(table)),
-    }
+    wind, own = strongest_wind(table), _own_power(table)
+    return {"max_airspeed_m_s": wind, "top_wind_m_s": strongest_wind(table, own) if own else wind}
 
 
 def run(admitted: Admitted, options: Options) -> Outcome:
@@ -128,10 +126,11 @@ def _at_point(table: Table, point: Point) -> str:
 def _reach(table: Table) -> str:
     """What the platform's power does, as a sentence without its subject."""
     if wind := strongest_wind(table):
-        own = _own_power(table)
-        full = strongest_wind(table, own)
-        held = f"up to {SPEED.format(full)}" if full else "in none"
-        radiating = f", and radiating {watts(own)} {held}" if own else ""
+        radiating = ""
+        if own := _own_power(table):
+            full = strongest_wind(table, own)
+            held = f"up to {SPEED.format(full)}" if full else "in none"
+            radiating = f", and radiating {watts(own)} {held}"
         return f"keeps the radio on in winds up to {SPEED.format(wind)}{radiating}."
     if evaluate(table, 0.0)["feasible"]:
         return "keeps the radio on in any wind that the efficiency map covers."

@@ -20,8 +20,8 @@ def refuse_overwrites(study: Study, options: Options, others: Iterable[Path] = (
         refuse_overwrite(output, inputs)
 
 
-def refuse_overwrite(output: Path | None, inputs: Iterable[Path | None]) -> None:
-    if output and any(given and _is_same(output, given) for given in inputs):
+def refuse_overwrite(output: Path, inputs: Iterable[Path]) -> None:
+    if any(_is_same(output, given) for given in inputs):
         raise UsageError(
             f"{output} is in use by this run too, and would be overwritten. Choose another name."
         )

@@ -160,7 +160,8 @@ def find_passages(question: str, source: str | None, chat: Chat | None) -> Readi
     source = None if source == REFERENCE else source
     passages = tuple(library.search(question, documents=source))
     evidence = library.evidence()[library.find(source).name] if source else Table()
-    stated = tuple(row for row in evidence if row.parameter in named_in(question))
+    named = named_in(question) if source else []
+    stated = tuple(row for row in evidence if row.parameter in named)
     if not passages and not library.documents():
         raise Refusal(
             "Not found: this is no study that I know, and the library is empty. "
@@ -242,9 +243,7 @@ def _unused(draft: Draft, answer: Answer) -> list[str]:
     """Say so where a default stands in for a value that the named document states."""
     defaults = {row.name for row in answer.table if row.origin != "user"}
     rows = [row for row in draft.unused if row.name in defaults]
+    if not rows:
+        return []
     listed = ", ".join(f"{row.parameter.flag} '{row.parameter.format(row.value)}'" for row in rows)
-    return (
-        [f"This study takes some values only from you. To use {draft.document}'s, add {listed}."]
-        if rows
-        else []
-    )
+    return [f"This study takes some values only from you. To use {draft.document}'s, add {listed}."]

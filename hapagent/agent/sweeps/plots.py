@@ -1,6 +1,7 @@
 """A sweep's figure, in the units that an engineer would write."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -25,7 +26,7 @@ def plot_axis(key: str, values: np.ndarray, *, decibels: bool = False) -> tuple[
     fitting = [name for name in usable if sizes.max(initial=0) >= units[name].scale]
     name = fitting[-1] if fitting else next(iter(usable), kind.unit)
     unit = kind.spellings[unit_key(name)]
-    scale = cast(Scale, np.vectorize(unit.from_si) if unit.decibel else unit.from_si)
+    scale = cast(Scale, partial(unit.from_si, log10=np.log10))
     return label.capitalize() + ("" if name == "1" else f" ({name})"), scale
 
 

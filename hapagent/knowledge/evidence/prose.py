@@ -87,11 +87,13 @@ def _paired(run: Run, tokens: list[Token]) -> list[Statement]:
     is_plural = "are" in links or not (
         any(run.symbols) or "is" in links or english.ASSIGNING.isdisjoint(links)
     )
+    is_slashed = "/" in run.text[run.quantities[0].end : run.quantities[1].start]
+    is_listed = is_plural or run.is_respective or is_slashed
+    if not is_listed and links != ["of"]:
+        return []
     phrases = listed_phrases(list(tokens), len(run.quantities))
     names = [run.text[phrase[0].start : phrase[-1].end] for phrase in phrases]
-    is_slashed = "/" in run.text[run.quantities[0].end : run.quantities[1].start]
-    is_named = links == ["of"] and all(map(names_a_measure, names))
-    if not (is_plural or run.is_respective or is_slashed or is_named):
+    if not is_listed and not all(map(names_a_measure, names)):  # "a length and diameter of"
         return []
     if not names and "are" in links:
         return _paired_by_unit(run, tokens)

@@ -1,0 +1,76 @@
+"""What version 0.1.0 stored still opens and gives the same numbers. Never make its files again."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+RELEASED = Path(__file__).with_name("0.1.0")
+
+
+@pytest.fixture
+def run(cli):
+    """The project as its author left it, in another folder on another machine."""
+    shutil.copytree(RELEASED, ".", dirs_exist_ok=True)
+    Path(".hapagent").mkdir()
+    with closing(sqlite3.connect(".hapagent/hapagent.sqlite")) as db:
+        db.executescript(Path("workspace.sql").read_text(encoding="utf-8"))
+
+    def as_json(*arguments):
+        result = cli(*arguments, "--json")
+        assert result.exit_code == 0, result.output
+        assert "/home/author" not in result.stdout
+        return json.loads(result.stdout)
+
+    return as_json
+
+
+def assert_same_results(answer, stored):
+    numbers = {key: value for key, value in stored["results"].items() if isinstance(value, int | float)}
+    assert numbers
+    assert {key: answer["results"][key] for key in numbers} == pytest.approx(numbers, rel=1e-6)
+
+
+def test_the_workspace_opens_whole(run):
+    assert [each["name"] for each in run("docs", "list")["documents"]] == [
+        "atrium-blimp.md",
+        "petrel-design-note.md",
+    ]
+    assert len(run("runs", "list")["runs"]) == 13
+    assert [table["study"] for table in run("tables", "list")["tables"]] == [
+        *["propulsion"] * 4,
+        *["budget", "q3e", "energy", "wind", "propeller", "power-control", "spectrum", "q3e"],
+    ]
+
+
+@pytest.mark.parametrize("number", [1, *range(3, 13)])
+def test_a_stored_table_reruns_to_the_stored_results(run, number):
+    stored = run("runs", "show", number)
+    assert_same_results(run("solve", stored["study"], "--table", stored["table"]), stored)
+
+
+@pytest.mark.parametrize("start", [("--table", 2), ("--params", "table-2.json")])
+def test_a_stored_sweep_reruns(run, start):
+    powers = [row["propulsion_power_w"] for row in run("solve", "propulsion", *start)["results"]["sweep"]]
+    assert powers == pytest.approx([4130, 12800, 28600], rel=0.004)  # as its stored answer says
+
+
+@pytest.mark.parametrize(
+    ("file", "number"),
+    [("table-1.json", 1), ("petrel.csv", 1), ("table-6.json", 6), ("table-8.json", 8)],
+)
+def test_an_export_reruns_with_no_workspace(run, file, number):
+    stored = run("runs", "show", number)
+    shutil.rmtree(".hapagent")
+    assert_same_results(run("solve", stored["study"], "--params", file), stored)
+
+
+def test_an_answers_json_reruns(run):
+    assert_same_results(run("solve", "propulsion", "--params", "answer.json"), run("runs", "show", 1))
+
+
+def test_an_extracted_table_passes_its_check(run):
+    assert {check["status"] for check in run("check", "extracted.json")["checks"]} <= {"pass", "warn"}

@@ -17,7 +17,8 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.stock import HAPAGENT
-from hapagent.store.database import FILE, reading
+from hapagent.outputs import DATABASE
+from hapagent.store.database import reading
 
 TOPICS = ("airship hull", "propeller blade", "antenna array", "solar cell", "satellite uplink", "UAV battery")
 PARTS = """
@@ -77,7 +78,7 @@ def finish(process: subprocess.Popen) -> tuple[int, str]:
 
 def kills(trial: Trial, count: int) -> str:
     """Half fall at a random time; half are aimed at a random transaction, which the others seldom hit."""
-    chance, journal = random.Random(0), trial.workspace / f"{FILE}-journal"
+    chance, journal = random.Random(0), trial.workspace / f"{DATABASE}-journal"
     trial.clear()
     started = time.perf_counter()
     trial.run("ingest", trial.notes)
@@ -148,12 +149,12 @@ def no_network(trial: Trial) -> bool:
 
 
 def newer_store(trial: Trial) -> bool:
-    with closing(sqlite3.connect(trial.workspace / FILE)) as db:
+    with closing(sqlite3.connect(trial.workspace / DATABASE)) as db:
         db.execute("PRAGMA user_version = 99")
-    before = (trial.workspace / FILE).read_bytes()
+    before = (trial.workspace / DATABASE).read_bytes()
     runs = [trial.run("ingest", trial.notes), trial.run("search", "hull"), trial.run("docs", "list")]
     refused = all(status == 1 and "newer hapagent" in output for status, output in runs)
-    return refused and (trial.workspace / FILE).read_bytes() == before
+    return refused and (trial.workspace / DATABASE).read_bytes() == before
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from hapagent.api import ask, check, extract, fit, ingest, search, solve
     from hapagent.report.save import export_table, save_figures, write_report
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "HapagentError",
     "Refusal",

@@ -38,6 +38,7 @@ def ask(
     approve: Sequence[str] = (),
     llm: bool = True,
     cross_check: bool = False,
+    force: bool = False,
     **inputs: Any,
 ) -> "Answer | tuple[Answer, ...] | Reading":
     """Answer a question and store the run. Raises `Refusal` if it cannot be answered without a guess.
@@ -46,7 +47,7 @@ def ask(
 
     source: the document to take the design from
     approve: the parameters whose reading by an LLM you accept
-    inputs, params, table: as in `solve`
+    inputs, params, table, force: as in `solve`
     """
     from hapagent.agent.conversation import turns
 
@@ -58,6 +59,7 @@ def ask(
         approve=approve,
         llm=llm,
         cross_check=cross_check,
+        force=force,
         inputs=inputs,
     )
 
@@ -77,6 +79,7 @@ def solve(
     table: int | None = None,
     rank: bool = False,
     jobs: int | None = None,
+    force: bool = False,
     **inputs: Any,
 ) -> Answer:
     """Run a study with no LLM, index or network. Raises `Refusal` if a validator refuses. Stores nothing.
@@ -84,8 +87,9 @@ def solve(
     inputs: parameters and options by name. A value is a number in SI, text as on the command line
         ("20 km", "5:25:1", "85% ± 3%"), or a sequence to sweep.
     table, params: a stored table, and then parameter files, to start from; the last is on top
+    force: let an output such as `hourly` replace a file that hapagent did not write, or that has changed
     """
-    return solve_study(study, inputs, table, _paths(params), rank=rank, jobs=jobs)[0]
+    return solve_study(study, inputs, table, _paths(params), rank=rank, jobs=jobs, force=force)[0]
 
 
 def check(file: File) -> tuple[Table, list[Check]]:

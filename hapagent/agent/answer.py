@@ -47,6 +47,11 @@ class Answer:
         """A sweep that reshapes the hull needs a whole hull to start from again."""
         return self.table if self.sweep is None else self.table.with_defaults(self.table.displaced)
 
+    @property
+    def warnings(self) -> list[str]:
+        """What to distrust: the cautions, and the message of each check that did not pass."""
+        return [*self.outcome.cautions, *(check.message for check in self.checks if check.status != "pass")]
+
     def with_cautions(self, *cautions: str) -> "Answer":
         return replace(self, outcome=replace(self.outcome, cautions=(*cautions, *self.outcome.cautions)))
 

@@ -10,10 +10,12 @@ from hapagent.agent.request import Request
 from hapagent.agent.solve import solve
 from hapagent.agent.versions import with_tables
 from hapagent.errors import Refusal, UsageError
+from hapagent.outputs import as_output
+from hapagent.parameters.paths import relative
 from hapagent.studies.cfd import audit as audit_study
 from hapagent.studies.cfd import read as read_study
 from hapagent.studies.cfd import write as write_study
-from hapagent.studies.cfd.folder import Case, open_case
+from hapagent.studies.cfd.folder import Case, case_files, open_case
 from hapagent.studies.cfd.openfoam import (
     Progress,
     iteration_limit,
@@ -40,9 +42,18 @@ def audit(
 
 
 def read(
-    cases: Sequence[Path], params: Sequence[Path] = (), table: int | None = None, **inputs: Any
+    cases: Sequence[Path],
+    params: Sequence[Path] = (),
+    table: int | None = None,
+    force: bool = False,
+    **inputs: Any,
 ) -> Answer:
-    return solve_once(read_study.STUDY, {**inputs, "cases": [str(case) for case in cases]}, params, table)
+    if inputs.get("inflow"):
+        read = [file for case in cases for file in case_files(case)]
+        inputs["inflow"] = as_output(inputs["inflow"], force, read)
+    return solve_once(
+        read_study.STUDY, {**inputs, "cases": [relative(case) for case in cases]}, params, table
+    )
 
 
 def run(

@@ -1,13 +1,15 @@
 """Finding the documents that a table's rows cite, and telling whether they are still what was read."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from hapagent.errors import HapagentError
 from hapagent.knowledge.document import Document
 from hapagent.knowledge.library import Library
 from hapagent.knowledge.record import Record, file_hash
+from hapagent.parameters.paths import relative
+from hapagent.parameters.table import Row
 from hapagent.store.records import digest
 
 #: The `path` and `sha256` of each file, by the name that a table cites it by.
@@ -22,6 +24,7 @@ class Citations:
     """
 
     def __init__(self, files: Sequence[Path] = (), recorded: Sources | None = None) -> None:
+        self._files = list(files)
         self._folders = [*(file.parent for file in files), Path()]
         self._recorded = dict(recorded or {})
         self._library = Library()
@@ -43,12 +46,20 @@ class Citations:
         self(name)
         return self._sources[name]
 
+    def files(self, rows: Iterable[Row]) -> list[Path]:
+        """The parameter files, and every file that a source of these rows may stand for. It reads none."""
+        names = {row.source.file for row in rows if row.source}
+        shelved = (
+            [record.path for record in self._library.documents() if record.name in names] if names else []
+        )
+        return [*self._files, *shelved, *(path for name in names for path in self._paths(name))]
+
     def cautions(self, inputs: Sequence[Path] = ()) -> list[str]:
         """A sentence for each document read, and each input file, that has changed or gone."""
         places = [place for _, place in self._found.values()]
         now = {name: self.source(name) for name in self._found} | {str(p): file_source(p) for p in inputs}
         changed = [
-            f"{name} has changed since the table was saved."
+            f"{relative(name)} has changed since the table was saved."
             for name, source in now.items()
             if self._recorded.get(name, source).get("sha256") != source["sha256"]
         ]
@@ -64,11 +75,14 @@ class Citations:
             self._found[name] = read_document(place), place
             self._sources[name] = file_source(place)
 
-    def _locate(self, name: str) -> Record | Path:
+    def _paths(self, name: str) -> list[Path]:
         recorded = self._recorded.get(name, {})
         paths = [folder / name for folder in self._folders]
         paths += [Path(recorded["path"])] if "path" in recorded else []
-        paths = [path for path in paths if os.path.isfile(path)]
+        return [path for path in paths if os.path.isfile(path)]
+
+    def _locate(self, name: str) -> Record | Path:
+        recorded, paths = self._recorded.get(name, {}), self._paths(name)
         if paths and not recorded:
             return paths[0]
         records, sha256 = self._library.documents(), recorded.get("sha256")
@@ -79,7 +93,9 @@ class Citations:
         ]
         if places:
             return places[0]
-        was = f"{name} is gone from {recorded['path']}, and there" if "path" in recorded else "There"
+        was = (
+            f"{name} is gone from {relative(recorded['path'])}, and there" if "path" in recorded else "There"
+        )
         raise HapagentError(
             f"{was} is no {name} beside the table, in this folder or in the library. Put it in one of those."
         )

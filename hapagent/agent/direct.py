@@ -20,10 +20,11 @@ def solve_study(
     *,
     rank: bool,
     jobs: int | None,
+    force: bool = False,
 ) -> tuple[Answer, Citations]:
     try:
         request, citations = with_tables(
-            Request(load_study(study), rank=rank).with_inputs(inputs), table, files
+            Request(load_study(study), rank=rank).with_inputs(inputs), table, files, force
         )
         return run_cited(request, citations, jobs), citations
     except Refusal as refusal:

@@ -13,6 +13,7 @@ from hapagent.knowledge.evidence.readings import Reader
 from hapagent.knowledge.evidence.settling import SAME_VALUE
 from hapagent.knowledge.readers import read_document
 from hapagent.parameters.catalogue import CATALOGUE
+from hapagent.parameters.paths import relative
 from hapagent.parameters.table import Table
 from hapagent.studies import STUDY_NAMES, load_study
 from hapagent.validators.audit import audit_paper
@@ -23,7 +24,7 @@ from hapagent.validators.check import Check
 class Extraction:
     """What one document states.
 
-    file: the path as it was given, which is also each source's `file`
+    file: its path from the current folder, which is also each source's `file`
     table: the settled values, with unresolved rivals as its `candidates`
     checks: the paper against physics and against itself
     others: the rows of its parameter tables that no study takes
@@ -51,14 +52,14 @@ class Extraction:
 def extract(path: str | Path) -> Extraction:
     """Read a document, settle its values and audit them. Failed checks are results, not errors."""
     try:
-        document = replace(_read(Path(path)), file=str(path))
+        document = replace(_read(Path(path)), file=relative(path))
     except UnreadableError as error:
         raise UnreadableError(f"{path}: {error}") from None
     reader = Reader(document)
     scored = score_readings(reader)
     evidence = settle_evidence(reader, scored)
     checks = tuple(audit_paper(reader, scored, evidence.table))
-    return Extraction(str(path), evidence.table, checks, evidence.others, document.notes)
+    return Extraction(document.file, evidence.table, checks, evidence.others, document.notes)
 
 
 def _read(path: Path) -> Document:

@@ -9,7 +9,8 @@ from typing import Any
 from hapagent.agent.answer import Answer
 from hapagent.agent.cfd import solve_once
 from hapagent.agent.versions import save_table
-from hapagent.errors import HapagentError, UsageError
+from hapagent.errors import UsageError
+from hapagent.outputs import Output
 from hapagent.parameters.files import table_data
 from hapagent.parameters.table import Table
 from hapagent.studies.fit import STUDY, map_rows
@@ -29,21 +30,17 @@ def fit_samples(
     return replace(answer, table=fitted)
 
 
-def keep_map(answer: Answer, output: Path | None) -> int | None:
+def check_map_file(output: Output) -> None:
+    if output.path.suffix.lower() != ".json":
+        raise UsageError(f"The map is written as JSON. Name it {output.path.with_suffix('.json')}.")
+    output.check()
+
+
+def keep_map(answer: Answer, output: Output | None) -> int | None:
     """Write the map as a parameter file if one is named, or else store it and give its table's number."""
     samples = answer.options["samples"]
     if output is None:
         return save_table(answer.table, f"fit {samples}", inputs=[samples])
-    if output.suffix.lower() != ".json":
-        raise UsageError(f"The map is written as JSON. Name it {output.with_suffix('.json')}.")
-    if output.exists() and not _is_map(output):
-        raise HapagentError(f"{output} exists, and is no fitted map. Choose another name, or remove it.")
-    output.write_text(json.dumps({**table_data(answer.table), "results": answer.results}, indent=2) + "\n")
+    data = {**table_data(answer.table), "results": answer.results, "cautions": answer.warnings}
+    output.write(json.dumps(data, indent=2) + "\n")
     return None
-
-
-def _is_map(path: Path) -> bool:
-    try:
-        return set(json.loads(path.read_bytes())) == {"parameters", "results"}
-    except (TypeError, ValueError):
-        return False

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from hapagent.agent.answer import Answer
 from hapagent.errors import HapagentError, UsageError
+from hapagent.outputs import as_output
+from hapagent.parameters.paths import relative
 from hapagent.parameters.table import Row, Table
 from hapagent.studies.hull import DIMENSIONS
-from hapagent.studies.outputs import refuse_overwrites
 from hapagent.studies.study import Option, Options, Study
 from hapagent.validators.check import Check
 from hapagent.validators.gate import Admitted, Documents, admit, refuse_failures
@@ -33,7 +34,6 @@ def solve(
     strict: refuse if the checks of its result fail. An audit reports them instead. The gate always refuses.
     """
     options = full_options(study, options)
-    refuse_overwrites(study, options)
     admitted = admit_layers(study, layers, options, documents)
     outcome = study.run(admitted, options)
     checks = admitted.checks + outcome.checks
@@ -70,8 +70,10 @@ def full_options(study: Study, given: Options) -> Options:
             if not str(value).isdecimal():
                 raise UsageError(f"{option.flag} takes a whole number from 0 up, not '{value}'.")
             value = int(value)
-        elif value is not None and option.type in ("file", "output"):
-            value = Path(value).expanduser()
+        elif value is not None and option.type in ("file", "folder"):
+            value = Path(relative(Path(value).expanduser()))
+        elif value is not None and option.type == "output":
+            value = as_output(value)
         elif value is not None and option.choices:
             spelled = "-".join(str(value).lower().replace("_", " ").split())
             value = next((choice for choice in option.choices if choice.lower() == spelled), None)

@@ -17,14 +17,15 @@ from hapagent.agent.run import run_request
 from hapagent.agent.solve import merge
 from hapagent.agent.sources import with_saved
 from hapagent.errors import HapagentError, Refusal, UsageError
+from hapagent.outputs import as_output
 from hapagent.parameters.catalogue import CATALOGUE, find_parameter
 from hapagent.parameters.files import TableFile, read_table, row_data, table_data
 from hapagent.parameters.given import given_text
+from hapagent.parameters.paths import relative, remember_paths, with_relative_paths
 from hapagent.parameters.table import Row, Table
 from hapagent.store.records import Records, Run, TableVersion
 from hapagent.studies import load_study
 from hapagent.studies.hull import DIMENSIONS
-from hapagent.studies.outputs import refuse_overwrites
 from hapagent.studies.study import Options, Study
 from hapagent.validators.gate import admit
 
@@ -48,18 +49,29 @@ class Saved:
         return {"table": self.table, "run": self.run} if self.table and self.run else {}
 
 
-def with_tables(request: Request, number: int | None, files: Sequence[Path]) -> tuple[Request, Citations]:
-    """Lay a stored table, then parameter files, over a request's layers and under what it sets itself."""
-    refuse_overwrites(request.study, request.options, files)
+def with_tables(
+    request: Request, number: int | None, files: Sequence[Path], force: bool = False
+) -> tuple[Request, Citations]:
+    """Lay a stored table, then parameter files, over a request's layers and under what it sets itself.
+
+    It also checks the files that the run will write. force: as for `Output`.
+    """
     stored = [] if number is None else [(_underived(Records().table(number).saved), Path())]
     tables = stored + [(read_table(file), file.parent) for file in files]
     recorded = {name: source for saved, _ in tables for name, source in saved.sources.items()}
-    return with_saved(request, tables), Citations(files, recorded)
+    request, citations = with_saved(request, tables), Citations(files, recorded)
+    rows = [row for layer in request.layers for row in layer]
+    for name in (o.name for o in request.study.options if o.type == "output" and request.options.get(o.name)):
+        inputs = [*input_files(request.study, request.options).values(), *citations.files(rows)]
+        output = as_output(request.options[name], force, inputs)
+        output.check()
+        request = replace(request, options={**request.options, name: output})
+    return request, citations
 
 
 def run_cited(request: Request, citations: Citations, jobs: int | None = None) -> Answer:
     """Run a request, and caution of each source that is no longer what was read."""
-    inputs = list(_input_files(request.study, request.options).values())
+    inputs = list(input_files(request.study, request.options).values())
     try:
         answer = replace(run_request(request, citations, jobs), request=request, citations=citations)
         return answer.with_cautions(*citations.cautions(inputs))
@@ -75,7 +87,7 @@ def save_run(
 
     held: rows that wait for approval, and that the answer did not use
     """
-    files = _input_files(answer.study, answer.options)
+    files = input_files(answer.study, answer.options)
     kept = {option.name for option in answer.study.options if option.type != "output"}
     options = {name: value for name, value in answer.options.items() if name in kept and value is not None}
     results = {key: np.asarray(value).item() for key, value in answer.brief().outcome.results.items()}
@@ -125,15 +137,29 @@ def is_overridden(name: str, request: Request) -> bool:
     return any(each in request.values for each in (name, *CATALOGUE[name].depends_on))
 
 
-def export_text(version: TableVersion) -> str:
-    return json.dumps({key: item for key, item in version.content.items() if item}, indent=2) + "\n"
+def source_cautions(saved: TableFile) -> list[str]:
+    """A sentence for each document or input file that is no longer what the table was made from."""
+    cautions = []
+    for source in saved.sources.values():
+        path = Path(source["path"])
+        if not path.exists():
+            cautions.append(f"{relative(path)} is gone.")
+        elif file_source(path)["sha256"] != source["sha256"]:
+            cautions.append(f"{relative(path)} has changed since the table was saved.")
+    return cautions
+
+
+def export_text(version: TableVersion, folder: Path = Path()) -> str:
+    """The table as JSON, with paths that start from `folder`."""
+    remember_paths(version.content)
+    content = with_relative_paths(version.content, folder)
+    return json.dumps({key: item for key, item in content.items() if item}, indent=2) + "\n"
 
 
 def export(number: int, path: Path, *, force: bool = False) -> None:
-    text = export_text(Records().table(number))
-    if path.exists() and not force and path.read_bytes() != text.encode():
-        raise HapagentError(f"{path} exists. Choose another name, or replace it with --force.")
-    path.write_bytes(text.encode())
+    version = Records().table(number)
+    inputs = [Path(source["path"]) for source in version.saved.sources.values()]
+    as_output(path, force, inputs).write(export_text(version, path.parent))
 
 
 def _revise(
@@ -178,7 +204,7 @@ def _content(
     }
 
 
-def _input_files(study: Study, options: Options) -> dict[str, Path]:
+def input_files(study: Study, options: Options) -> dict[str, Path]:
     names = [option.name for option in study.options if option.type == "file" and options.get(option.name)]
     paths = {name: Path(os.path.abspath(os.path.expanduser(options[name]))) for name in names}
     return {name: path for name, path in paths.items() if path.exists()}

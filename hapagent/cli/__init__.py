@@ -1,8 +1,10 @@
 """The `hapagent` command. Each subcommand is the `command` of its module, imported only when it runs."""
 
+import io
 import json
 import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -17,6 +19,12 @@ COMMANDS = (
 
 
 class Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # redirected, Windows would write its code page
+                stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+        return super().main(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

@@ -1,5 +1,6 @@
 """The options that `ask`, `solve`, `fit` and `cfd` share, and how each delivers an answer."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -13,7 +14,8 @@ import click
 
 from hapagent.cli.output import json_option, note, show, show_json
 from hapagent.errors import HapagentError
-from hapagent.report import paths
+from hapagent.outputs import Output, as_output, make_folder
+from hapagent.report.formats import FIGURE_FORMATS, REPORT_SUFFIXES, check_export, check_file
 
 if TYPE_CHECKING:
     from hapagent.agent.answer import Answer
@@ -37,6 +39,9 @@ export_option = click.option(
     type=_OUTPUT,
     help="Write the parameters as .csv, .md, or .tex with a .bib.",
 )
+force_option = click.option(
+    "--force", is_flag=True, help="Also replace a file that hapagent did not write, or that has changed."
+)
 _DELIVERY_OPTIONS = (
     json_option,
     click.option("--csv", "as_csv", is_flag=True, help="Print the results as tidy CSV."),
@@ -51,10 +56,11 @@ _DELIVERY_OPTIONS = (
         "--figure-format",
         "formats",
         multiple=True,
-        type=click.Choice(paths.FIGURE_FORMATS, case_sensitive=False),
+        type=click.Choice(FIGURE_FORMATS, case_sensitive=False),
         help="Repeat it for several. [default: png]",
     ),
     export_option,
+    force_option,
 )
 
 
@@ -68,6 +74,7 @@ class Delivery:
     figures: Path | None = None
     formats: tuple[str, ...] = ()
     exports: tuple[Path, ...] = ()
+    force: bool = False
 
     def __post_init__(self) -> None:
         self._inputs: list[Path] = []
@@ -82,11 +89,11 @@ class Delivery:
         if self.formats and not self.figures:
             raise click.UsageError("--figure-format goes with --figures DIR.")
         if self.figures:
-            paths.make_folder(self.figures)
+            make_folder(self.figures)
         if self.report:
-            paths.check_file(self.report, paths.REPORT_SUFFIXES, inputs)
+            check_file(self._output(self.report), REPORT_SUFFIXES)
         for export in self.exports:
-            paths.check_export(export, inputs)
+            check_export(self._output(export))
 
     def deliver(
         self,
@@ -111,6 +118,8 @@ class Delivery:
                 from hapagent.report.tidy import write_csv
 
                 write_csv(answer, sys.stdout)
+                for warning in answer.warnings:
+                    note(f"Warning: {warning}")
             else:
                 from hapagent.report.terminal import answer_text
 
@@ -124,6 +133,9 @@ class Delivery:
         if self._failed:
             sys.exit(HapagentError.exit_status)
 
+    def _output(self, path: Path) -> Output:
+        return as_output(path, self.force, self._inputs)
+
     def _write_files(self, answer: "Answer", question: str) -> None:
         if not self._wants_files:
             return
@@ -132,17 +144,19 @@ class Delivery:
         suffix = f"-{self._answers}" if self._answers > 1 else ""
         for export in (path.with_stem(path.stem + suffix) for path in self.exports):
             with self._despite_failure(export):
-                paths.check_export(export, self._inputs)
-                note(wrote(export_table(answer, export)) + _left_out(answer, export))
+                note(wrote(export_table(answer, self._output(export))) + _left_out(answer, export))
         if self.figures:
             with self._despite_failure(self.figures):
                 kinds = dict.fromkeys(self.formats or ["png"])
-                drawn = [save_figures(answer, self.figures, kind, suffix=suffix) for kind in kinds]
+                drawn = [
+                    save_figures(answer, self.figures, kind, suffix=suffix, force=self.force)
+                    for kind in kinds
+                ]
                 note(wrote([*chain(*drawn)]) if drawn[0] else "This answer has no figure.")
         if self.report:
             report = self.report.with_stem(self.report.stem + suffix)
             with self._despite_failure(report):
-                note(wrote([write_report(answer, report, question)]))
+                note(wrote([write_report(answer, self._output(report), question)]))
 
     @contextmanager
     def _despite_failure(self, path: Path) -> Iterator[None]:
@@ -179,7 +193,7 @@ def wrote(files: list[Path]) -> str:
 def _named_paths(arguments: Iterable[Any]) -> list[Path]:
     """Whatever else on the command line may be a file."""
     items = [item for each in arguments for item in (each if isinstance(each, tuple) else [each])]
-    return [Path(item) for item in items if isinstance(item, str | Path)]
+    return [Path(item) for item in items if isinstance(item, str | Path) and not os.path.isdir(item)]
 
 
 def _left_out(answer: "Answer", export: Path) -> str:

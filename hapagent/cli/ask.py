@@ -88,7 +88,7 @@ def command(
     from hapagent.cli.llm import waiting
 
     at_terminal = sys.stdin.isatty() and sys.stderr.isatty()
-    brief = Brief(source, table, params, {} if question else inputs, not no_llm, cross_check)
+    brief = Brief(source, table, params, {} if question else inputs, not no_llm, cross_check, delivery.force)
     conversation = Conversation(
         brief, Engineer(approve, _confirm if at_terminal else None, note, waiting), resume=resume
     )

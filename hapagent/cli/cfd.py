@@ -78,7 +78,7 @@ def audit(delivery: Delivery, **inputs: Any) -> None:
         sys.exit(Refusal.exit_status)
 
 
-@command.command(cls=StudyCommand, module="cfd.write", without=("case",))
+@command.command(cls=StudyCommand, module="cfd.write", without=("case", "force"))
 @click.argument("case", type=_CASE)
 @params_option
 @table_option
@@ -93,7 +93,7 @@ def write(delivery: Delivery, **inputs: Any) -> None:
     """
     from hapagent.agent import cfd
 
-    delivery.deliver(cfd.write(**inputs))
+    delivery.deliver(cfd.write(**inputs, force=delivery.force))
 
 
 @command.command()
@@ -169,7 +169,7 @@ def read(delivery: Delivery, **inputs: Any) -> None:
     """
     from hapagent.agent import cfd
 
-    delivery.deliver(cfd.read(**inputs))
+    delivery.deliver(cfd.read(**inputs, force=delivery.force))
 
 
 @contextmanager

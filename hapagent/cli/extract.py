@@ -4,17 +4,19 @@ from pathlib import Path
 
 import click
 
-from hapagent.cli.answers import export_option, wrote
+from hapagent.cli.answers import export_option, force_option, wrote
 from hapagent.cli.output import json_option, note, show, show_json
 from hapagent.errors import HapagentError
-from hapagent.report.paths import check_export
+from hapagent.outputs import as_output
+from hapagent.report.formats import check_export
 
 
 @click.command("extract")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @json_option
 @export_option
-def command(files: tuple[str, ...], as_json: bool, exports: tuple[Path, ...]) -> None:
+@force_option
+def command(files: tuple[str, ...], as_json: bool, exports: tuple[Path, ...], force: bool) -> None:
     """Give each document's parameters, with page and quote.
 
     It needs no earlier ingest and no LLM. Several documents are set side by side.
@@ -33,12 +35,12 @@ def command(files: tuple[str, ...], as_json: bool, exports: tuple[Path, ...]) ->
     if exports and len(files) > 1:
         raise click.UsageError("--export-table takes the table of one document. Name only that one.")
     for export in exports:
-        check_export(export, [Path(files[0])])
+        check_export(as_output(export, force, [Path(files[0])]))
     if len(files) == 1:
         one = extract(files[0])
         show_json(report.extraction_data(one)) if as_json else show(report.extraction_text(one))
         for export in exports:
-            note(wrote(export_table(one.table, export)))
+            note(wrote(export_table(one.table, export, force=force)))
         return
     several = []
     for file in files:

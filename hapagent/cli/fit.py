@@ -7,6 +7,7 @@ import click
 
 from hapagent.cli.answers import Delivery, delivery_options, params_option, table_option
 from hapagent.cli.cfd import StudyCommand
+from hapagent.outputs import as_output
 
 
 @click.command("fit", cls=StudyCommand, module="fit", without=("samples",))
@@ -32,9 +33,12 @@ def command(samples: Path, output: Path | None, delivery: Delivery, **inputs: An
       hapagent fit samples.csv -o map.json
       hapagent solve propulsion --params map.json
     """
-    from hapagent.agent.fit import fit_samples, keep_map
+    from hapagent.agent.fit import check_map_file, fit_samples, keep_map
 
+    file = as_output(output, delivery.force, [samples, *inputs["params"]]) if output else None
+    if file:
+        check_map_file(file)
     answer = fit_samples(samples, **inputs)
-    number = keep_map(answer, output)
+    number = keep_map(answer, file)
     use = f"--params {output}" if output else f"--table {number}"
     delivery.deliver(answer, f"Saved. Use it with {use}.", {"table": number})

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from hapagent.cli.answers import force_option, wrote
 from hapagent.cli.output import json_option, note, show, show_json
 
 if TYPE_CHECKING:
@@ -123,7 +124,7 @@ def approve_table(number: int, names: tuple[str, ...], as_json: bool) -> None:
 @command.command("export")
 @number_argument
 @click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--force", is_flag=True, help="Replace a JSON file that exists.")
+@force_option
 def export_table(number: int, file: Path | None, force: bool) -> None:
     """Write a table to FILE, or as JSON to stdout.
 
@@ -136,20 +137,24 @@ def export_table(number: int, file: Path | None, force: bool) -> None:
       hapagent solve propulsion --params design.json
       hapagent tables export 1 design.tex
     """
-    from hapagent.agent.versions import export, export_text
-    from hapagent.cli.answers import wrote
+    from hapagent.agent.versions import export, export_text, source_cautions
     from hapagent.report.save import export_table as write_table
     from hapagent.store.records import Records
 
+    saved = Records().table(number).saved
     if file is None:
         show(export_text(Records().table(number)).rstrip())
     elif file.suffix.lower() == ".json":
         export(number, file, force=force)
         note(f"Wrote table {number} to {file}.")
     else:
-        saved = Records().table(number).saved
         partial = file.suffix.lower() == ".csv" and (saved.varied or any(saved.options.values()))
-        note(wrote(write_table(saved, file)) + " Only JSON keeps its options and sweeps." * bool(partial))
+        note(
+            wrote(write_table(saved, file, force=force))
+            + " Only JSON keeps its options and sweeps." * bool(partial)
+        )
+    for caution in source_cautions(saved):
+        note(f"Warning: {caution}")
 
 
 def _show_revision(old: int, new: "TableVersion", as_json: bool) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from hapagent.knowledge.readers import included_files
-from hapagent.store.workspace import FOLDER
+from hapagent.parameters.paths import relative
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ class Record:
         return {
             "present": "",
             "changed": f"{self.name} has changed since it was read, and this is its earlier text. "
-            f"Ingest {self.path} again.",
-            "missing": f"{self.name} is no longer at {self.path}; the library keeps its text. "
+            f"Ingest {relative(self.path)} again.",
+            "missing": f"{self.name} is no longer at {relative(self.path)}; the library keeps its text. "
             "Ingest it from its new place, or drop it with `hapagent docs remove`.",
         }[self.state]
 
@@ -62,12 +62,6 @@ def file_hash(path: Path) -> str:
         with part.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest()
-
-
-def stored_path(path: Path, workspace: Path) -> bytes:
-    """Relative inside the workspace's project, so that the project can be moved or shared whole."""
-    inside = workspace.name == FOLDER and path.is_relative_to(workspace.parent)
-    return os.fsencode(path.relative_to(workspace.parent) if inside else path)
 
 
 def record_from_row(row: sqlite3.Row, workspace: Path) -> Record:

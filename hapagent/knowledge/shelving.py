@@ -13,12 +13,13 @@ from hapagent.knowledge.document import Document
 from hapagent.knowledge.embedding import load_embedder
 from hapagent.knowledge.indexing import Index, model_has_changed, save_index, start_index
 from hapagent.knowledge.library import stored_pages
-from hapagent.knowledge.record import Record, stored_path
+from hapagent.knowledge.record import Record
 from hapagent.knowledge.settings import Recipe, stored_recipe
 from hapagent.knowledge.words import plain_words
 from hapagent.parameters.files import table_data
 from hapagent.parameters.table import Table
 from hapagent.store.database import reading, writing
+from hapagent.store.workspace import stored_path
 
 _OPENING_CHARACTERS = 1500
 
@@ -26,7 +27,7 @@ _OPENING_CHARACTERS = 1500
 def shelve(workspace: Path, record: Record, document: Document, evidence: Table, index: Index) -> str:
     """Add a document in place of any with its path or content. Gives its name."""
     index.matrix()  # The wait comes before the lock is taken.
-    path = stored_path(record.path, workspace)
+    path = os.fsencode(stored_path(record.path, workspace))
     with writing(workspace) as db:
         name = _name_for(db, record.path, path, record.sha256)
         db.execute("DELETE FROM documents WHERE path = ? OR sha256 = ?", (path, record.sha256))
@@ -48,7 +49,7 @@ def shelve(workspace: Path, record: Record, document: Document, evidence: Table,
 
 def move(workspace: Path, record: Record, to: Path) -> str:
     """Follow a file to its new place. Gives the document's name, which changes only with the file's."""
-    path = stored_path(to, workspace)
+    path = os.fsencode(stored_path(to, workspace))
     with writing(workspace) as db:
         db.execute("DELETE FROM documents WHERE path = ? AND sha256 != ?", (path, record.sha256))
         name = record.name if to.name == record.path.name else _name_for(db, to, path, record.sha256)

@@ -12,6 +12,7 @@ from typing import Any, get_args
 
 from hapagent.errors import HapagentError, Refusal, UsageError
 from hapagent.parameters.catalogue import CATALOGUE, find_parameter
+from hapagent.parameters.paths import with_found_paths
 from hapagent.parameters.sheets import Column, Sheet, read_sheet
 from hapagent.parameters.table import Origin, Row, Source, Table
 from hapagent.parameters.text import read_text
@@ -86,7 +87,7 @@ def read_table(path: Path) -> TableFile:
         raise HapagentError(f"{path} is not a parameter table. Use a {', '.join(TABLE_SUFFIXES)} file.")
     data = _csv_data(path) if path.suffix.lower() in (".csv", ".tsv") else _structured_data(path)
     try:
-        return table_file_from_data(data)
+        return table_file_from_data(with_found_paths(data, [path.parent, Path()]))
     except HapagentError as error:
         raise (Refusal if error.exit_status != 1 else HapagentError)(f"{path}: {error}") from None
 

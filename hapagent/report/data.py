@@ -2,14 +2,15 @@
 
 import json
 import math
+import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from hapagent.agent.answer import Answer
 from hapagent.errors import HapagentError
 from hapagent.parameters.files import table_data
 from hapagent.parameters.given import given_text
+from hapagent.parameters.paths import relative
 from hapagent.parameters.table import Table
 from hapagent.report.tidy import tidy_rows
 from hapagent.validators.check import Check
@@ -57,4 +58,4 @@ def _plain(data: Any) -> Any:
         return [_plain(item) for item in data]
     if isinstance(data, float) and not math.isfinite(data):
         return None
-    return str(data) if isinstance(data, Path) else data
+    return relative(data) if isinstance(data, os.PathLike) else data

@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,12 +14,13 @@ from hapagent.parameters.files import row_data
 from hapagent.parameters.given import Given
 from hapagent.parameters.table import Row, Table
 from hapagent.parameters.text import read_text
-from hapagent.report.paths import CSV_HEADER, SIGNATURE
+from hapagent.report.formats import SIGNATURE
 from hapagent.report.plain import printable
 from hapagent.report.sources import Cited
 from hapagent.report.terminal import origin_text, row_value, varied_lines
 from hapagent.store.records import digest
 
+CSV_HEADER = "name,value,unit,origin,file,page,quote,note,approved,candidate"
 _HEADER = ("Parameter", "Value", "Source")
 
 
@@ -30,6 +31,7 @@ class Export:
     table: Table
     cited: Mapping[str, Cited]
     varied: Mapping[str, Given] = field(default_factory=dict)
+    warnings: Sequence[str] = ()
 
     def text(self, path: Path) -> str:
         """In the format that the file's name gives."""
@@ -50,14 +52,16 @@ class Export:
             data["candidate"] = row in self.table.candidates
             if row.source:
                 path = self.cited[row.source.file].path
-                data |= data["source"] | ({"file": os.path.relpath(path.resolve(), folder)} if path else {})
+                data |= data["source"] | {"quote": _one_line(row.source.quote)}
+                data |= {"file": os.path.relpath(path.resolve(), folder)} if path else {}
             writer.writerow({column: _spreadsheet_cell(value) for column, value in data.items()})
         return "\ufeff" + file.getvalue()  # without the mark, Excel misreads Greek letters
 
     def markdown(self) -> str:
         lines = [*varied_lines(self.varied), *((*cells, origin_text(row)) for row, cells in self._rows())]
         table = [_HEADER, ("---", "---:", "---"), *(map(_markdown, line) for line in lines)]
-        return f"<!-- {SIGNATURE} -->\n\n" + "".join(f"| {' | '.join(cells)} |\n" for cells in table)
+        body = "".join(f"| {' | '.join(cells)} |\n" for cells in table)
+        return f"<!-- {SIGNATURE} -->\n\n{body}" + "".join(f"\nNote: {_markdown(w)}\n" for w in self.warnings)
 
     def latex(self) -> str:
         """A `table` that needs no package. It cites the entries of `bibtex`."""
@@ -69,12 +73,12 @@ class Export:
             body += f"    {label} & {_latex_value(value)} & {'as above' if repeated else source} \\\\\n"
             above = source
         return (
-            f"% {SIGNATURE}. A new export replaces this file.\n"
+            f"% {SIGNATURE}.\n"
             "\\begin{table}\n  \\centering\\footnotesize\n"
             "  \\caption{Parameters and their sources.}\n  \\begin{tabular}{lrp{0.4\\linewidth}}\n"
             f"    \\hline\n    {' & '.join(_HEADER)} \\\\\n    \\hline\n{body}    \\hline\n"
             "  \\end{tabular}\n\\end{table}\n"
-        )
+        ) + "".join(f"% Note: {_latex(warning)}\n" for warning in self.warnings)
 
     def bibtex(self, earlier: str = "") -> str:
         """Only what each document says of itself. Authors and years are not read, so they are left out.
@@ -123,7 +127,7 @@ def _spreadsheet_cell(value: object) -> object:
         return "true" if value else ""
     if not isinstance(value, str):
         return value
-    text = _one_line(value)
+    text = re.sub(r"[\t\n]", " ", printable(value)).strip()
     return "'" + text if re.match("[-=+@'＝＋－＠]", text) else text
 
 

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from hapagent import __version__
 from hapagent.agent.answer import Answer
 from hapagent.report.figures import figure_bytes
-from hapagent.report.paths import SIGNATURE
+from hapagent.report.formats import SIGNATURE
 from hapagent.report.plain import printable
 from hapagent.report.rerun import rerun_command
 from hapagent.report.sources import Cited, excerpt

@@ -1,13 +1,12 @@
 """What an ingest did and what the library holds, for a terminal and as JSON data."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hapagent.knowledge.record import Record
+from hapagent.parameters.paths import relative
 from hapagent.parameters.table import Row, Table
 from hapagent.report.plain import columns, wrap
 
@@ -26,17 +25,17 @@ def ingest_text(report: "IngestReport") -> str:
     counts = Counter(file.status for file in report.files)
     tally = [f"{count} {status}" for status, count in counts.most_common()]
     tally += [f"{report.reindexed} re-embedded"] if report.reindexed else []
-    held = f"The library in {_near(report.workspace)} holds {_counted(report.documents, 'document')}."
+    held = f"The library in {relative(report.workspace)} holds {_counted(report.documents, 'document')}."
     lines = [wrap(f"{', '.join(tally) or 'No files found'}. {held}")]
     for file in report.files:
         if file.status not in ("skipped", "moved") and (
             said := " ".join((file.message, *file.notes)).strip()
         ):
-            lines.append(wrap(f"{file.status}: {_near(file.path)}. {said}", "  ", "    "))
+            lines.append(wrap(f"{file.status}: {relative(file.path)}. {said}", "  ", "    "))
     skipped = defaultdict(list)
     for file in report.files:
         if file.status == "skipped":
-            skipped[file.message].append(_near(file.path))
+            skipped[file.message].append(relative(file.path))
     for reason, names in skipped.items():
         more = f" and {len(names) - _SKIPPED_SHOWN} more" if len(names) > _SKIPPED_SHOWN else ""
         lines.append(wrap(f"skipped: {', '.join(names[:_SKIPPED_SHOWN])}{more}. {reason}", "  ", "    "))
@@ -62,7 +61,7 @@ def records_text(records: Sequence[Record], evidence: dict[str, Table]) -> str:
 def record_text(record: Record, evidence: Table) -> str:
     facts = {
         "title": record.title,
-        "file": _near(record.path),
+        "file": relative(record.path),
         "identifier": record.identifier,
         "sha256": record.sha256,
         "pages": str(record.pages),
@@ -83,10 +82,6 @@ def record_text(record: Record, evidence: Table) -> str:
 def _value(row: Row, mark: str) -> tuple[str, str, str]:
     cited = f'p. {row.source.page}  "{" ".join(row.source.quote.split())}"' if row.source else ""
     return row.name, row.parameter.format(row.value) + mark, cited + (f" ({row.note})" if row.note else "")
-
-
-def _near(path: Path) -> str:
-    return min(os.path.relpath(path), str(path), key=len) if path.drive == Path.cwd().drive else str(path)
 
 
 def _counted(count: int, noun: str) -> str:

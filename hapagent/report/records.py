@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from hapagent.parameters.catalogue import CATALOGUE
+from hapagent.parameters.files import table_file_from_data
 from hapagent.parameters.given import Given, describe_given, read_given
+from hapagent.parameters.paths import relative, with_relative_paths
 from hapagent.parameters.table import Row, Table
 from hapagent.report.plain import columns, wrap
 from hapagent.report.terminal import table_text
@@ -14,7 +16,8 @@ from hapagent.store.records import Run, TableVersion
 
 
 def version_data(version: TableVersion) -> dict[str, Any]:
-    return {"table": version.number, "made_by": version.made_by, "added": version.added, **version.content}
+    content = with_relative_paths(version.content)
+    return {"table": version.number, "made_by": version.made_by, "added": version.added, **content}
 
 
 def versions_text(versions: Sequence[TableVersion]) -> str:
@@ -28,7 +31,7 @@ def versions_text(versions: Sequence[TableVersion]) -> str:
 
 
 def version_text(version: TableVersion) -> str:
-    saved = version.saved
+    saved = table_file_from_data(with_relative_paths(version.content))
     options = ", ".join(f"{name} {value}" for name, value in saved.options.items() if value is not False)
     parts = [
         wrap(f"Table {version.number}, for {saved.study or 'any study'}, made by: {version.made_by}"),
@@ -67,7 +70,7 @@ def run_data(run: Run, version: TableVersion) -> dict[str, Any]:
         "run": data.pop("number"),
         "table": data.pop("table_number"),
         **data,
-        "sources": version.saved.sources,
+        "sources": with_relative_paths(version.content)["sources"],
     }
 
 
@@ -101,7 +104,7 @@ def _entries(version: TableVersion) -> dict[str, dict[str, Any]]:
             for row in table
         }
 
-    saved = version.saved
+    saved = table_file_from_data(with_relative_paths(version.content))
     varied = {
         name: {
             "value": saved.varied[name],
@@ -110,7 +113,7 @@ def _entries(version: TableVersion) -> dict[str, dict[str, Any]]:
         }
         for name, given in _varied(version).items()
     }
-    hashes = {name: f"sha256 {source['sha256'][:12]}" for name, source in version.saved.sources.items()}
+    hashes = {name: f"sha256 {source['sha256'][:12]}" for name, source in saved.sources.items()}
     others = {"study": saved.study, **saved.options, **hashes}
     plain = {name: {"value": value, "text": str(value), "origin": None} for name, value in others.items()}
     return rows(saved.table) | varied | rows(version.held, " (held)") | plain
@@ -126,7 +129,7 @@ def _varied(version: TableVersion) -> dict[str, Given]:
 
 
 def _sources_text(sources: Mapping[str, Mapping[str, str]]) -> str:
-    lines = [f"  {source['path']}\n    sha256 {source['sha256']}" for source in sources.values()]
+    lines = [f"  {relative(source['path'])}\n    sha256 {source['sha256']}" for source in sources.values()]
     return "\n".join(["Sources:", *lines]) if lines else ""
 
 

@@ -66,7 +66,7 @@ def _option_flags(answer: Answer) -> Iterator[str]:
         value = answer.options.get(option.name)
         if value is None or value is False or value == option.default or option.type == "output":
             continue
-        if option.name != _ARGUMENTS.get(answer.study.name):
+        if option.name not in ("force", _ARGUMENTS.get(answer.study.name)):
             yield option.flag if value is True else f"{option.flag} {shlex.quote(str(value))}"
     if answer.ranked:
         yield "--rank"

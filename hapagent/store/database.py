@@ -10,8 +10,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from hapagent.errors import HapagentError
+from hapagent.outputs import DATABASE
 
-FILE = "hapagent.sqlite"
 FORMAT_VERSION = 1
 _WAIT_S = 60
 
@@ -31,7 +31,7 @@ _CAUSES = {
 @contextmanager
 def reading(workspace: Path) -> Iterator[sqlite3.Connection]:
     """One consistent view of the store. Where there is none yet, an empty one: nothing is created."""
-    path = workspace.absolute() / FILE
+    path = workspace.absolute() / DATABASE
     if path.exists():
         # Not mode=ro, which could not undo the half-written transaction of a killed process.
         with _connection(path, "rw") as db:
@@ -47,7 +47,7 @@ def reading(workspace: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def writing(workspace: Path) -> Iterator[sqlite3.Connection]:
     """A transaction that is saved whole or not at all. Creates the workspace on first use."""
-    path = workspace.absolute() / FILE
+    path = workspace.absolute() / DATABASE
     try:
         workspace.mkdir(parents=True, exist_ok=True)
     except OSError as error:

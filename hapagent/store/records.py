@@ -3,15 +3,18 @@
 import hashlib
 import json
 import sqlite3
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 from hapagent.errors import UsageError
+from hapagent.outputs import DATABASE
 from hapagent.parameters.files import TableFile, table_file_from_data, table_from_data
+from hapagent.parameters.paths import with_found_paths, with_paths
 from hapagent.parameters.table import Row
-from hapagent.store.database import FILE, reading, writing
-from hapagent.store.workspace import find_workspace
+from hapagent.store.database import reading, writing
+from hapagent.store.workspace import find_workspace, stored_path
 
 _LARGEST_NUMBER = 2**63 - 1
 
@@ -57,10 +60,11 @@ class Records:
         self.workspace = Path(workspace or find_workspace())
 
     def exists(self) -> bool:
-        return (self.workspace / FILE).exists()
+        return (self.workspace / DATABASE).exists()
 
     def add_table(self, content: dict[str, Any], made_by: str) -> int:
         """The table's number: a new one, unless this very table has one already."""
+        content = with_paths(content, self._stored)
         key = digest(content)
         with writing(self.workspace) as db:
             if known := db.execute("SELECT number FROM table_versions WHERE digest = ?", (key,)).fetchone():
@@ -68,10 +72,10 @@ class Records:
             return _insert(db, "table_versions", digest=key, content=json.dumps(content), made_by=made_by)
 
     def tables(self) -> list[TableVersion]:
-        return [_table(row) for row in self._select("SELECT * FROM table_versions ORDER BY number")]
+        return [self._table(row) for row in self._select("SELECT * FROM table_versions ORDER BY number")]
 
     def table(self, number: int) -> TableVersion:
-        return _table(self._numbered("table_versions", number, "table"))
+        return self._table(self._numbered("table_versions", number, "table"))
 
     def add_run(self, run: Run) -> int:
         columns = {name: value for name, value in vars(run).items() if name not in ("number", "added")}
@@ -86,13 +90,18 @@ class Records:
         return _run(self._numbered("runs", number, "run"))
 
     def add_turn(self, question: str, topic: dict[str, Any]) -> None:
+        stored = _with_strings(topic, lambda text: self._stored(text, prefix="./"))
         with writing(self.workspace) as db:
-            _insert(db, "turns", question=question, topic=json.dumps(topic))
+            _insert(db, "turns", question=question, topic=json.dumps(stored))
 
     def last_turns(self, count: int) -> list[tuple[str, dict[str, Any]]]:
         """Each question with its topic, the latest last."""
         rows = self._select("SELECT question, topic FROM turns ORDER BY number DESC LIMIT ?", count)
-        return [(question, json.loads(topic)) for question, topic in reversed(rows)]
+
+        def placed(text: str) -> str:
+            return str(self.workspace.absolute().parent / text) if text.startswith("./") else text
+
+        return [(question, _with_strings(json.loads(topic), placed)) for question, topic in reversed(rows)]
 
     def add_reply(self, key: str, reply: str) -> None:
         with writing(self.workspace) as db:
@@ -108,6 +117,14 @@ class Records:
             return 0
         with writing(self.workspace) as db:
             return db.execute("DELETE FROM exchanges").rowcount
+
+    def _stored(self, path: str, prefix: str = "") -> str:
+        stored = stored_path(Path(path), self.workspace.absolute())
+        return path if stored == Path(path) else prefix + stored.as_posix()
+
+    def _table(self, row: sqlite3.Row) -> TableVersion:
+        content = with_found_paths(json.loads(row["content"]), [self.workspace.parent])
+        return TableVersion(row["number"], content, row["made_by"], row["added"])
 
     def _select(self, query: str, *arguments: Any) -> list[sqlite3.Row]:
         with reading(self.workspace) as db:
@@ -131,8 +148,11 @@ def _insert(db: sqlite3.Connection, table: str, /, **columns: Any) -> int:
     return db.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", cells).lastrowid or 0
 
 
-def _table(row: sqlite3.Row) -> TableVersion:
-    return TableVersion(row["number"], json.loads(row["content"]), row["made_by"], row["added"])
+def _with_strings(topic: dict[str, Any], convert: Callable[[str], str]) -> dict[str, Any]:
+    """A topic with its parameter files and its options converted. Any of those may be a path."""
+    options = {name: convert(value) for name, value in topic.get("options", {}).items()}
+    changed = {"options": options, "params": list(map(convert, topic.get("params", [])))}
+    return {key: changed.get(key, item) for key, item in topic.items()}
 
 
 def _run(row: sqlite3.Row) -> Run:

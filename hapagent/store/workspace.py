@@ -12,3 +12,11 @@ def find_workspace() -> Path:
         return Path(chosen).expanduser().absolute()
     here = Path.cwd()
     return next((f / FOLDER for f in (here, *here.parents) if (f / FOLDER).is_dir()), here / FOLDER)
+
+
+def stored_path(path: Path, workspace: Path) -> Path:
+    """Relative inside the workspace's project, so that the project can be moved or shared whole."""
+    for project in (workspace.parent, workspace.parent.resolve()) if workspace.name == FOLDER else ():
+        if path.is_relative_to(project):
+            return path.relative_to(project)
+    return path

@@ -17,7 +17,8 @@ Values = Mapping[str, Floats]
 
 @dataclass(frozen=True)
 class Option:
-    """An input that is not a quantity. A "file" is read, an "output" is written; both arrive as a Path.
+    """An input that is not a quantity. A "file" is read, and arrives as a Path, as does a "folder" to
+    write in. An "output" is a file to write, and arrives as an `Output`.
 
     cue: a regular expression that sets it from a question. Its first group, if it has one, is the value;
         the text that it matches is not read as a quantity.
@@ -25,7 +26,7 @@ class Option:
 
     name: str
     help: str
-    type: Literal["switch", "file", "output", "text", "integer"] = "switch"
+    type: Literal["switch", "file", "output", "folder", "text", "integer"] = "switch"
     default: Any = None
     choices: tuple[str, ...] = ()
     cue: str | None = None

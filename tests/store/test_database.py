@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from hapagent.errors import HapagentError
-from hapagent.store.database import FILE, reading, writing
+from hapagent.outputs import DATABASE
+from hapagent.store.database import reading, writing
 
 ADD = "INSERT INTO left_out VALUES (?, '', '', ?)"
 
@@ -29,7 +30,7 @@ def test_reading_where_there_is_no_store_creates_nothing(tmp_path):
 
 
 def test_a_store_whose_creation_was_cut_short_is_empty_and_can_be_written(tmp_path):
-    (tmp_path / FILE).touch()
+    (tmp_path / DATABASE).touch()
     assert held(tmp_path) == []
     with writing(tmp_path) as db:
         db.execute(ADD, ("first", ""))
@@ -52,7 +53,7 @@ with writing(pathlib.Path(sys.argv[1])) as db:
     os._exit(9)
 """
     subprocess.run([sys.executable, "-c", script, workspace])
-    assert (workspace / FILE).stat().st_size > 1_000_000
+    assert (workspace / DATABASE).stat().st_size > 1_000_000
     assert held(workspace) == ["first"]
 
 
@@ -77,14 +78,14 @@ def test_a_read_only_store_is_read_and_says_why_it_cannot_be_written(workspace, 
 def test_a_store_from_a_newer_version_is_refused_untouched(workspace, use):
     with writing(workspace) as db:
         db.execute("PRAGMA user_version = 2")
-    before = (workspace / FILE).read_bytes()
+    before = (workspace / DATABASE).read_bytes()
     with pytest.raises(HapagentError, match="newer hapagent"), use(workspace):
         pass
-    assert (workspace / FILE).read_bytes() == before
+    assert (workspace / DATABASE).read_bytes() == before
 
 
 def test_a_damaged_store_is_named(workspace):
-    (workspace / FILE).write_bytes(b"not a database" * 100)
+    (workspace / DATABASE).write_bytes(b"not a database" * 100)
     with pytest.raises(HapagentError, match="is damaged"):
         held(workspace)
 

@@ -53,7 +53,7 @@ def test_the_map_is_not_used_beyond_its_samples(cli):
 
 def test_the_map_replaces_an_earlier_map_but_no_other_file(cli):
     Path("ship.json").write_text('{"tail_factor": 1.2}')
-    assert cli("fit", samples(PAPER), "--params", "ship.json", "-o", "ship.json").exit_code == 1
+    assert cli("fit", samples(PAPER), "--params", "ship.json", "-o", "ship.json").exit_code == 2
     assert Path("ship.json").read_text() == '{"tail_factor": 1.2}'
     assert [cli("fit", "s.csv", "-o", "map.json").exit_code for _ in range(2)] == [0, 0]
 

@@ -128,7 +128,6 @@ def test_a_hopeless_or_trivial_design_is_a_result(inputs):
         ({"test_episodes": 1e6}, "Lower --test-episodes"),
         ({"slots": 10_000, "episodes": 10, "test_episodes": 1, "device_battery": 20}, "states × slots"),
         ({"export": "policy.txt"}, ".json or .h"),
-        ({"export": "absent/policy.h"}, "no folder absent"),
         ({"dqn_steps": 0}, "--dqn-steps is from"),
     ],
 )

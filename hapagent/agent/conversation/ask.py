@@ -45,6 +45,7 @@ class Brief:
     inputs: Mapping[str, Any] = field(default_factory=dict)
     use_llm: bool = True
     cross_check: bool = False
+    force: bool = False
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,9 @@ def answer_request(
     try:
         if brief.source and draft.document:
             require_design(request, draft)
-        layered, citations = with_tables(replace(request, layers=(draft.table,)), brief.table, brief.params)
+        layered, citations = with_tables(
+            replace(request, layers=(draft.table,)), brief.table, brief.params, brief.force
+        )
         if draft.document:
             citations.from_library(draft.document)
         answer = _run_with_approvals(layered, citations, engineer)

@@ -196,6 +196,7 @@ def ask(
     approve: Collection[str] = (),
     llm: bool = True,
     cross_check: bool = False,
+    force: bool = False,
     inputs: Mapping[str, Any] | None = None,
 ) -> Answer | tuple[Answer, ...] | Reading:
     """One question: a study's answer, one for each of several studies, or else what the library says.
@@ -204,7 +205,7 @@ def ask(
     A failure of the LLM is a warning, and the embedded drafter then answers.
     """
     engineer = Engineer([approve] if isinstance(approve, str) else approve)
-    replies = Conversation(Brief(source, table, tuple(params), {}, llm, cross_check), engineer).say(
+    replies = Conversation(Brief(source, table, tuple(params), {}, llm, cross_check, force), engineer).say(
         question, inputs
     )
     for reply in replies:

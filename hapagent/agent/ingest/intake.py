@@ -12,6 +12,7 @@ from hapagent.knowledge.files import located
 from hapagent.knowledge.library import Library
 from hapagent.knowledge.readers import READER_VERSION, SUFFIXES, check_size, included_files, ocr_enabled
 from hapagent.knowledge.record import Record, file_hash
+from hapagent.parameters.paths import relative
 from hapagent.store.database import reading, writing
 
 Status = Literal[
@@ -98,7 +99,7 @@ class Intake:
 
         name = move(self.library.workspace, record, path)
         self._look()
-        return FileResult(path, "moved", name, f"It was at {record.path}.")
+        return FileResult(path, "moved", name, f"It was at {relative(record.path)}.")
 
     def _known(self, path: Path, sha256: str, jobs: dict[str, Job]) -> FileResult | None:
         same, earlier = self._by_hash.get(sha256) or jobs.get(sha256), self._by_path.get(path)
@@ -108,7 +109,7 @@ class Intake:
             if earlier:
                 self.library.remove(earlier.name)
                 self._look()
-            return FileResult(path, "duplicate", None, f"It is a copy of {same.path}.")
+            return FileResult(path, "duplicate", None, f"It is a copy of {relative(same.path)}.")
         verdict = self._left_out.get((sha256, self._verdict_by(path)))
         return rejected(Job(path, sha256, earlier), *verdict) if verdict and not self.force else None
 

@@ -52,7 +52,8 @@ relaxationFactors { equations { U 0.95; "(k|omega)" 0.8; } }
 """
 
 
-def write_case(folder: Path, grid: Points, flow: Flow, iterations: int) -> None:
+def case_texts(grid: Points, flow: Flow, iterations: int) -> dict[str, str]:
+    """The text of each file, by its path in the case."""
     dictionaries = {
         "system/controlDict": _control(flow, iterations),
         "system/fvSchemes": _SCHEMES,
@@ -64,9 +65,7 @@ def write_case(folder: Path, grid: Points, flow: Flow, iterations: int) -> None:
     files |= {f"0/{name}": text for name, text in _fields(flow).items()}
     files |= {f"constant/polyMesh/{name}": text for name, text in wedge_mesh(grid).items()}
     files["case.foam"] = ""  # what ParaView opens
-    for path, text in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(text)
+    return files
 
 
 def end_entry(iterations: int) -> str:

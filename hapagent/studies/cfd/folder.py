@@ -1,7 +1,10 @@
 """A case's folder: what `cfd write` records beside OpenFOAM's files, and how far its run has come."""
 
+import io
 import json
-from collections.abc import Iterator
+import re
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,12 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from hapagent.errors import HapagentError
+from hapagent.outputs import Output, make_folder
 from hapagent.parameters.files import read_table, table_data
 from hapagent.parameters.table import Table
 from hapagent.solvers.cfd.convergence import drift
 from hapagent.solvers.cfd.grid import Points
 from hapagent.solvers.cfd.results import History, last_save, read_history
-from hapagent.studies.cfd.openfoam import iteration_limit
+from hapagent.studies.cfd.openfoam import LOG, iteration_limit, locked
 from hapagent.studies.propeller.columns import uncited
 from hapagent.validators.cfd import check_history
 from hapagent.validators.check import Check
@@ -22,6 +26,7 @@ from hapagent.validators.check import Check
 #: Residuals meet 1e-5 while the drag is still some 3% from its final value, so the drag itself must settle.
 SETTLED_DRIFT = 0.002
 _TABLE, _GRID = "parameters.json", "grid.npy"
+_SETUP = (_TABLE, _GRID, "case.foam", "0", "constant", "system")
 
 
 @dataclass(frozen=True)
@@ -62,9 +67,39 @@ class Case:
         ]
 
 
-def save_record(folder: Path, table: Table, grid: Points) -> None:
-    np.save(folder / _GRID, grid, allow_pickle=False)
-    (folder / _TABLE).write_text(json.dumps(table_data(Table(tuple(map(uncited, table)))), indent=2))
+def case_files(folder: Path) -> list[Path]:
+    """The files of a case that hapagent or OpenFOAM wrote. A user's other files in its folder are not."""
+    parts = [*(folder / name for name in _SETUP), *_results(folder)]
+    return [file for part in parts for file in (part, *part.rglob("*")) if file.is_file()]
+
+
+def check_folder(folder: Path, force: bool, inputs: Sequence[Path]) -> None:
+    """Raise unless a case may be written here: the folder is new or empty, or holds a case to replace."""
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    if not ((folder / _GRID).is_file() and (folder / "system").is_dir()):
+        raise HapagentError(f"{folder} exists already, and is not a case. Choose another name.")
+    if (folder / LOG).exists():
+        if not force:
+            raise HapagentError(f"{folder} has run. Choose another name, or drop its results with --force.")
+        with locked(folder):  # refuses a case that is running
+            pass
+    for file in case_files(folder):
+        Output(file, force, inputs).check()
+
+
+def write_case(folder: Path, texts: Mapping[str, str], table: Table, grid: Points) -> None:
+    """Write a case into a folder that passed `check_folder`. Its table comes last, and marks it as whole."""
+    (folder / _TABLE).unlink(missing_ok=True)
+    for result in _results(folder):
+        shutil.rmtree(result) if result.is_dir() else result.unlink()
+    points = io.BytesIO()
+    np.save(points, grid, allow_pickle=False)
+    record = json.dumps(table_data(Table(tuple(map(uncited, table)))), indent=2)
+    files: dict[str, str | bytes] = {_GRID: points.getvalue(), **texts, _TABLE: record}
+    for name, content in files.items():
+        make_folder((folder / name).parent)
+        Output(folder / name, force=True).write(content)
 
 
 def open_case(folder: Path) -> Case:
@@ -72,6 +107,12 @@ def open_case(folder: Path) -> Case:
     if not {"airspeed", "grid_refinement", "residual_target"} <= table.values().keys():
         raise HapagentError(f"{folder} is not a case from 'hapagent cfd write': it lacks a whole {_TABLE}.")
     return Case(folder, table, last_save(folder))
+
+
+def _results(folder: Path) -> list[Path]:
+    """What a run leaves: its saves, its ranks' folders, its monitors and its log."""
+    names = rf"[1-9]\d*|processor\d+|postProcessing|{re.escape(LOG)}"
+    return [path for path in folder.glob("*") if re.fullmatch(names, path.name)]
 
 
 @contextmanager

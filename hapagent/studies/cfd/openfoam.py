@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hapagent.errors import HapagentError
+from hapagent.outputs import Output
 from hapagent.solvers.cfd.case import STOP_FILE, end_entry
 from hapagent.solvers.cfd.mesh import foam_file
 from hapagent.solvers.cfd.results import saves
@@ -63,7 +64,7 @@ class _Session:
 def run_solver(folder: Path, cores: int, progress: Progress) -> None:
     """Run from the last save until the case reaches its limit or is stopped."""
     environment = _environment()
-    with _locked(folder) as lock, _stopping_on_signals(folder):
+    with locked(folder) as lock, _stopping_on_signals(folder):
         session = _Session(folder, environment, lock)
         _gather(session)
         if not saves(folder):
@@ -77,7 +78,7 @@ def run_solver(folder: Path, cores: int, progress: Progress) -> None:
 def request_stop(folder: Path) -> bool:
     """Ask a running solver to save and end. False if none runs."""
     try:
-        with _locked(folder):
+        with locked(folder):
             return False
     except HapagentError:
         (folder / STOP_FILE).touch()
@@ -93,7 +94,7 @@ def iteration_limit(folder: Path) -> int:
 
 def set_iteration_limit(folder: Path, limit: int) -> None:
     control = folder / "system/controlDict"
-    control.write_text(re.sub(r"(?m)^endTime\s.*;", end_entry(limit), control.read_text()))
+    Output(control).amend(re.sub(r"(?m)^endTime\s.*;", end_entry(limit), control.read_text()))
 
 
 def _environment() -> dict[str, str]:
@@ -137,7 +138,7 @@ def _gather(session: _Session) -> None:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[int]:
+def locked(folder: Path) -> Iterator[int]:
     import fcntl  # OpenFOAM runs on POSIX alone, but a case can be written anywhere
 
     with (folder / LOG).open("a") as file:

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from hapagent.errors import HapagentError, Refusal
+from hapagent.errors import Refusal
 from hapagent.parameters.reference import assumed_rows
 from hapagent.parameters.sheets import Column
 from hapagent.parameters.table import Row, Table
 from hapagent.parameters.units import LENGTH
-from hapagent.solvers.cfd.case import Flow, write_case
+from hapagent.solvers.cfd.case import Flow, case_texts
 from hapagent.solvers.cfd.grid import cell_areas, hull_grid, layer_count
 from hapagent.solvers.cfd.shape import STANDARD_FULLNESS, Outline, smooth_outline, standard_outline
 from hapagent.studies.air import AIR_PARAMETERS, GEOMETRIC, cross_check_air
-from hapagent.studies.cfd.folder import save_record
+from hapagent.studies.cfd.folder import check_folder, write_case
 from hapagent.studies.cfd.plan import SST, TABLE_II_ROWS, check_flow, this_machine, with_flow, with_wall
 from hapagent.studies.hull import DIMENSIONS
 from hapagent.studies.outcome import Outcome
@@ -130,8 +130,7 @@ def envelope(table: Table, options: Options) -> Iterator[Check]:
 
 def run(admitted: Admitted, options: Options) -> Outcome:
     folder, plan = options["case"], wedge_plan(admitted.table)
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise HapagentError(f"{folder} exists already. Choose another name, or delete it first.")
+    check_folder(folder, options["force"], [options["profile"]] if options["profile"] else [])
     cells, reach = round(plan["cell_count"] / plan["prism_layers"]), REACH * plan["hull_length"]
     grid = hull_grid(_outline(plan, options), cells, plan["first_cell_height"], plan["layer_growth"], reach)
     sound = require(
@@ -141,8 +140,7 @@ def run(admitted: Admitted, options: Options) -> Outcome:
     )
     if sound.status == "pass":
         flow = Flow(*(plan[name] for name in ("airspeed", *AIR_PARAMETERS, "turbulence_intensity")))
-        write_case(folder, grid, flow, int(plan["max_iterations"]))
-        save_record(folder, admitted.table, grid)
+        write_case(folder, case_texts(grid, flow, int(plan["max_iterations"])), admitted.table, grid)
     headline = f"Wrote a wedge of {plan['cell_count']:,.0f} cells. Run it with: hapagent cfd run {folder}"
     results = {
         "case": str(folder),
@@ -171,7 +169,8 @@ STUDY = Study(
     run=run,
     main_result="cell_count",
     options=(
-        Option("case", "The folder to write.", "output"),
+        Option("case", "The folder to write.", "folder"),
+        Option("force", "Also replace a case that has run or was edited."),
         Option("profile", "CSV of x_m and r_m from nose to tail; else a standard shape is used.", "file"),
         GEOMETRIC,
     ),

@@ -1,14 +1,14 @@
 """The end of the chain: from the power that is left each hour to the users who get their rate."""
 
 import csv
+import io
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from hapagent.errors import HapagentError
+from hapagent.outputs import Output
 from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import FloatArray, Floats
 from hapagent.studies.radio import (
@@ -78,11 +78,9 @@ def hour_rows(hours: Hours) -> Iterator[dict[str, Any]]:
         yield dict(zip(hours, row, strict=True))
 
 
-def write_hours(path: Path, hours: Hours) -> None:
-    try:
-        with path.open("w", newline="", encoding="utf-8") as file:
-            writer = csv.DictWriter(file, list(hours), lineterminator="\n")
-            writer.writeheader()
-            writer.writerows(hour_rows(hours))
-    except OSError as error:
-        raise HapagentError(f"Cannot write {path}: {error.strerror}.") from None
+def write_hours(output: Output, hours: Hours) -> None:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(hours), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(hour_rows(hours))
+    output.write(text.getvalue())

@@ -24,16 +24,11 @@ DEFAULT_DQN_STEPS = 15_000
 def envelope(table: Table, options: Options) -> Iterator[Check]:
     yield from device_envelope(table, options)
     yield from experiment_envelope(table)
-    if path := options["export"]:
+    if output := options["export"]:
         yield require(
             "export has a format",
-            path.suffix.lower() in (".json", ".h"),
-            f"--export {path} must end in .json or .h.",
-        )
-        yield require(
-            "export has a folder",
-            path.parent.is_dir(),
-            f"There is no folder {path.parent} for --export. Make it first.",
+            output.path.suffix.lower() in (".json", ".h"),
+            f"--export {output} must end in .json or .h.",
         )
     if options["dqn_steps"] is not None:
         yield require(

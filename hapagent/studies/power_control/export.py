@@ -1,13 +1,12 @@
 """A learned policy as a lookup table: JSON, or a C header for a microcontroller."""
 
 import json
-from pathlib import Path
 from string import Template
 from typing import Any
 
 import numpy as np
 
-from hapagent.errors import HapagentError
+from hapagent.outputs import Output
 from hapagent.solvers.learning.device import Device, level_used
 from hapagent.solvers.learning.evaluation import Actions
 
@@ -61,12 +60,9 @@ def lookup_table(device: Device, actions: Actions, quantum: float) -> dict[str, 
     }
 
 
-def export_policy(policy: dict[str, Any], path: Path) -> None:
-    text = c_header(policy) if path.suffix.lower() == ".h" else json.dumps(policy, indent=2) + "\n"
-    try:
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise HapagentError(f"Cannot write {path}: {error.strerror}. Choose another --export.") from None
+def export_policy(policy: dict[str, Any], output: Output) -> None:
+    is_header = output.path.suffix.lower() == ".h"
+    output.write(c_header(policy) if is_header else json.dumps(policy, indent=2) + "\n")
 
 
 def c_header(policy: dict[str, Any]) -> str:

@@ -4,7 +4,6 @@ Besides its data, each repeats in constant columns the design that it was made f
 those as its defaults and refuses others, so that two designs are never blended.
 """
 
-import csv
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from hapagent.errors import HapagentError, Refusal
+from hapagent.outputs import Output
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.sheets import Column, Sheet, read_sheet
 from hapagent.parameters.table import Row, Table
@@ -67,12 +67,10 @@ def uncited(row: Row) -> Row:
     return Row(row.name, row.value, "user", note=str(row.source)) if row.source else row
 
 
-def write_columns(path: Path, columns: Mapping[str, Floats], design: Sequence[Row]) -> None:
+def write_columns(output: Output, columns: Mapping[str, Floats], design: Sequence[Row]) -> None:
     columns = {**columns, **{_header(row): row.value for row in design}}
-    with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(columns)
-        writer.writerows([f"{value:.8g}" for value in row] for row in np.broadcast(*columns.values()))
+    rows = [columns, *([f"{value:.8g}" for value in row] for row in np.broadcast(*columns.values()))]
+    output.write("".join(",".join(row) + "\n" for row in rows))
 
 
 def _header(row: Row) -> str:

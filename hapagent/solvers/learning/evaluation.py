@@ -1,8 +1,10 @@
 """Policies run on shared random draws, seed by seed."""
 
 import os
+import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextvars import ContextVar
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -20,6 +22,7 @@ Actions = NDArray[np.int8]
 RANDOM = -1  # in place of an action: draw one uniformly
 
 _PURPOSES = ("training", "evaluation", "choice")
+_ENDED: ContextVar[threading.Event | None] = ContextVar("ended", default=None)
 
 
 def constant(action: int) -> Actions:
@@ -38,11 +41,19 @@ def stream(seed: int, purpose: Literal["training", "evaluation", "choice"]) -> G
 
 def over_seeds(job: Callable[[int], T], seeds: range, threads: int | None = None) -> list[T]:
     """Run a job for each seed. Jobs share nothing, so the number of threads changes no result."""
-    pool = ThreadPoolExecutor(threads or os.cpu_count())
+    ended = threading.Event()
+    pool = ThreadPoolExecutor(threads or os.cpu_count(), initializer=_ENDED.set, initargs=(ended,))
     try:
         return list(pool.map(job, seeds))
     finally:
-        pool.shutdown(cancel_futures=True)  # Ctrl-C then waits for the running seeds only
+        ended.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def stop_if_cancelled() -> None:
+    """Ctrl-C reaches the main thread only. A long job of `over_seeds` calls this now and then, to end too."""
+    if (ended := _ENDED.get()) and ended.is_set():
+        raise CancelledError
 
 
 def evaluate(model: Environment, policy: Actions, episodes: int, seed: int) -> FloatArray:

@@ -9,9 +9,10 @@ from numpy.random import Generator
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.learning.compiled import compiled, inlined
 from hapagent.solvers.learning.environment import Environment, observe, reset, step
-from hapagent.solvers.learning.evaluation import Actions
+from hapagent.solvers.learning.evaluation import Actions, stop_if_cancelled
 
 CURVE_POINTS = 250
+SLOTS_PER_CALL = 1_000_000  # compiled code cannot be interrupted, so it returns this often
 
 
 class Schedule(NamedTuple):
@@ -54,7 +55,10 @@ def train(model: Environment, schedule: Schedule, rng: Generator) -> Training:
     q, visits = np.zeros((2, model.num_observations, model.num_actions))
     blocks = min(CURVE_POINTS, schedule.episodes)
     totals, largest = np.zeros((blocks, model.num_measures)), np.zeros(blocks)
-    _train(model, schedule, rng, np.zeros(model.state_size), q, visits, totals, largest)
+    state, stride = np.zeros(model.state_size), max(1, SLOTS_PER_CALL // model.slots)
+    for first in range(0, schedule.episodes, stride):
+        stop_if_cancelled()
+        _train(model, schedule, first, first + stride, rng, state, q, visits, totals, largest)
     sizes = np.bincount(np.arange(schedule.episodes) * blocks // schedule.episodes)
     return Training(
         q, visits, sizes.cumsum(dtype=float), totals / (sizes[:, np.newaxis] * model.slots), largest
@@ -65,6 +69,8 @@ def train(model: Environment, schedule: Schedule, rng: Generator) -> Training:
 def _train(
     model: Environment,
     schedule: Schedule,
+    first: int,
+    stop: int,
     rng: Generator,
     state: FloatArray,
     q: FloatArray,
@@ -73,7 +79,7 @@ def _train(
     largest: FloatArray,
 ) -> None:
     episodes, rate, discount, start, end, step_decay = schedule
-    for episode in range(episodes):
+    for episode in range(first, min(stop, episodes)):
         epsilon = start * (end / start) ** (episode / max(1, episodes - 1))
         block = episode * len(totals) // episodes
         reset(model, state, rng)

@@ -1,9 +1,12 @@
+import threading
+
 import numpy as np
 import pytest
 from scipy import stats
 
 from benchmarks.learning import PlainBand, PlainDevice, plain_train
 from hapagent.agent.environments import make_environment
+from hapagent.solvers.learning import qlearning
 from hapagent.solvers.learning.band import CHANNEL, GREEDY, LEAST_LOADED, LOADS, REWARD
 from hapagent.solvers.learning.device import ARRIVED
 from hapagent.solvers.learning.evaluation import RANDOM, constant, evaluate, over_seeds, round_robin, stream
@@ -79,3 +82,27 @@ def test_the_heuristics_and_the_ranking_name_the_channels_that_they_claim(seed):
     for channel, trial in enumerate(trials):
         band.step(trial, channel, rng)
     assert band._replace(sees=GREEDY).observe(state) == trials[:, REWARD].argmax()
+
+
+def test_training_in_slices_changes_no_value(monkeypatch):
+    band = make_environment("spectrum").model
+    whole = train(band, SCHEDULE, stream(1, "training"))
+    monkeypatch.setattr(qlearning, "SLOTS_PER_CALL", 7 * band.slots)
+    sliced = train(band, SCHEDULE, stream(1, "training"))
+    assert np.array_equal(sliced.q, whole.q)
+    assert np.array_equal(sliced.curve, whole.curve)
+
+
+def test_an_interrupt_ends_the_seeds_that_are_training():
+    band, started, finished = make_environment("spectrum").model, threading.Event(), []
+
+    def job(seed):
+        if seed == 0:
+            started.wait()
+            raise KeyboardInterrupt
+        started.set()
+        finished.append(train(band, SCHEDULE._replace(episodes=10**6), stream(seed, "training")))
+
+    with pytest.raises(KeyboardInterrupt):
+        over_seeds(job, range(2), threads=2)
+    assert finished == []

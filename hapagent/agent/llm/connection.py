@@ -24,7 +24,11 @@ LEAST_CONTEXT = 120  # tokens. A server that counts fewer is not counting.
 CONTEXT_SIZES = [2**power for power in range(8, 18)]
 
 _SENT_HEADERS = ("host", "accept", "content-", "user-agent", "x-stainless-")  # the last are the client's own
-_BUSY = (408, 429, 500, 502, 503, 504)
+_BUSY = (408, 429, 500, 502, 503, 504, 529)
+_RAN_OUT = re.compile(r"could not finish|limit was reached", re.IGNORECASE)
+_TOO_MANY = re.compile(
+    r"context (length|window|size)|max_\w*tokens.*(too large|range|exceed|at most|less than|>)", re.IGNORECASE
+)
 _ADVICE = {
     401: "It wants a key, or another one. A key goes only to the URL that it was set with: set "
     "HAPAGENT_LLM_URL and HAPAGENT_LLM_KEY together, or run 'hapagent llm setup --key'.",
@@ -47,18 +51,11 @@ class ServerFailure(HapagentError):
 
 class _Said(BaseModel):
     content: str | None = None
-    reasoning_content: Any = None
-    reasoning: Any = None
 
 
 class _Choice(BaseModel):
-    message: _Said
+    message: _Said = _Said()  # Gemini leaves it out if thinking took every token
     finish_reason: str | None = None
-
-    @property
-    def was_thinking(self) -> bool:
-        said = self.message
-        return bool(said.reasoning_content or said.reasoning or not said.content or "<think" in said.content)
 
 
 class _Usage(BaseModel):
@@ -68,6 +65,18 @@ class _Usage(BaseModel):
 class _Completion(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
     usage: _Usage | None = None
+
+
+class _Error(BaseModel):
+    code: int | str | None = None
+    message: str = ""
+
+
+class _Errors(BaseModel):
+    """OpenRouter sends an error with status 200, at the top of the reply or in a choice."""
+
+    error: _Error | None = None
+    choices: list["_Errors"] | None = None
 
 
 class _Model(BaseModel):
@@ -84,7 +93,8 @@ class Connection:
     def __init__(self, server: Server) -> None:
         self.server = server
         self.formats = ["json_schema", "json_object", "text"]
-        self._limit_name, self._thinking_tokens = "max_tokens", 0
+        self._limit_name = "max_tokens"
+        self._thinking_tokens: int | None = None  # room beside the reply's own; None until a reply runs out
         self._sampling: dict[str, Any] = {"temperature": 0}
 
     @cached_property
@@ -112,14 +122,20 @@ class Connection:
         choice = completion.choices[0]
         if choice.finish_reason != "length":
             return choice.message.content or ""
-        if choice.was_thinking and not self._thinking_tokens:
-            self._thinking_tokens = THINKING_TOKENS
-            return self.complete(messages, schema, max_tokens)
-        raise BadReply("its reply was cut off")
+        self._make_room_to_think()
+        return self.complete(messages, schema, max_tokens)
+
+    def _make_room_to_think(self) -> None:
+        """Some models think out of sight, so any reply that runs out gets this, once."""
+        if self._thinking_tokens is not None:
+            raise BadReply("its reply was cut off")
+        self._thinking_tokens = THINKING_TOKENS
 
     def _negotiate(self, messages: Sequence[Message], schema: dict[str, Any], max_tokens: int) -> _Completion:
         def create() -> AbstractContextManager[Any]:
-            request: dict[str, Any] = {self._limit_name: max_tokens + self._thinking_tokens, **self._sampling}
+            request = dict(self._sampling)
+            if self._limit_name:
+                request[self._limit_name] = max_tokens + (self._thinking_tokens or 0)
             if self.formats[0] != "text":
                 request["response_format"] = {"type": self.formats[0]}
             if self.formats[0] == "json_schema":
@@ -140,7 +156,13 @@ class Connection:
 
     def _adapt(self, complaint: str) -> bool:
         """Give up the part of the request that the server turned down. False if none is left."""
-        if "max_completion_tokens" in complaint and self._limit_name == "max_tokens":
+        if _RAN_OUT.search(complaint):
+            self._make_room_to_think()
+        elif _TOO_MANY.search(complaint):
+            # With no limit, a server allows what its context has left.
+            had_limit, self._limit_name = bool(self._limit_name), ""
+            return had_limit
+        elif "max_completion_tokens" in complaint and self._limit_name == "max_tokens":
             self._limit_name = "max_completion_tokens"
         elif "temperature" in complaint and self._sampling:
             self._sampling = {}
@@ -155,12 +177,21 @@ class Connection:
         waits = list(RETRY_WAITS_S)
         while True:
             try:
-                return self._receive(send)
+                body = self._receive(send)
+                if not (inside := _error_in(body)):
+                    return body
+                status = int(str(inside.code)) if str(inside.code).isdecimal() else 502
+                said, headers = inside.message, {}
             except openai.APIStatusError as error:
-                if error.status_code not in _BUSY or not waits:
-                    raise ServerFailure(self._explain(error), error.status_code) from None
-                wait, asked = waits.pop(0), error.response.headers.get("retry-after", "")
-                time.sleep(min(float(asked), LONGEST_WAIT_S) if asked.isdecimal() else wait)
+                status, headers = error.status_code, dict(error.response.headers)
+                said = str(
+                    (error.body.get("message", error.body) if isinstance(error.body, dict) else error.body)
+                    or ""
+                )
+            if status not in _BUSY or not waits:
+                raise ServerFailure(self._explain(status, said, headers), status)
+            wait, asked = waits.pop(0), headers.get("retry-after", "")
+            time.sleep(min(float(asked), LONGEST_WAIT_S) if asked.isdecimal() else wait)
 
     def _receive(self, send: Callable[[], AbstractContextManager[Any]]) -> bytes:
         """The time-out covers the whole reply: a server may keep a line open by sending blanks."""
@@ -186,15 +217,11 @@ class Connection:
             f"The connection failed ({cause}). Check the URL, and that the server is running."
         )
 
-    def _explain(self, error: openai.APIStatusError) -> str:
-        status = error.status_code
+    def _explain(self, status: int, said: str, headers: dict[str, str]) -> str:
         if 300 <= status < 400:
-            target = self._quoted(error.response.headers.get("location", "another address"))
+            target = self._quoted(headers.get("location", "another address"))
             return f"It redirects to {target}, which is not followed. Set that URL if you trust it."
-        body = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-        said = (
-            "" if status == 401 or not body else f': "{self._quoted(str(body))}"'
-        )  # a 401 may quote the key
+        said = f': "{self._quoted(said)}"' if said and status != 401 else ""  # a 401 may quote the key
         return f"It answered with status {status}{said}. {_ADVICE.get(status, '')}".strip()
 
     def _quoted(self, text: str) -> str:
@@ -206,6 +233,14 @@ class Connection:
             del request.headers[name]
         if self.server.key:
             request.headers["authorization"] = f"Bearer {self.server.key}"
+
+
+def _error_in(body: bytes) -> _Error | None:
+    try:
+        reply = _Errors.model_validate_json(body)
+    except ValidationError:
+        return None
+    return next((part.error for part in (reply, *(reply.choices or ())) if part.error), None)
 
 
 def _read(shape: Any, body: bytes) -> Any:

@@ -217,3 +217,74 @@ def test_a_url_that_holds_a_key_is_refused_and_not_shown(cli, llm, monkeypatch):
     result = cli("llm", "test")
     assert (result.exit_code, llm.requests) == (2, [])
     assert KEY not in result.output
+
+
+def limit(handler):
+    return handler.body.get("max_tokens") or handler.body.get("max_completion_tokens")
+
+
+VALUE = {"values": [{"value": "140 m"}]}
+
+
+def gemini(handler):
+    handler.say(VALUE) if limit(handler) > 900 else handler.say('{"val', "length")
+
+
+def openai_reasoning(handler):
+    if "max_tokens" in handler.body:
+        handler.fail(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+    elif "temperature" in handler.body:
+        handler.fail(400, "Unsupported value: 'temperature' does not support 0 with this model.")
+    elif limit(handler) < 900:
+        handler.fail(
+            400, "Could not finish the message because max_tokens or model output limit was reached."
+        )
+    else:
+        handler.say(VALUE)
+
+
+def vllm(complaint):
+    def reply(handler):
+        if (limit(handler) or 4000) > 4000:
+            handler.send({"object": "error", "message": complaint, "code": 400}, 400)
+        elif (limit(handler) or 4000) < 900:
+            handler.say(None, "length", reasoning_content="The sentence says")
+        else:
+            handler.say(VALUE)
+
+    return reply
+
+
+SERVICES = {
+    "Gemini": [gemini],
+    "Gemini, with no message": [lambda h: h.send({"choices": [{"finish_reason": "length"}]}), gemini],
+    "OpenAI": [openai_reasoning],
+    "vLLM": [vllm("This model's maximum context length is 4096 tokens. However, you requested 8156 tokens.")],
+    "vLLM, later": [vllm("'max_tokens' or 'max_completion_tokens' is too large: 8060.")],
+    "OpenRouter": [lambda h: h.send({"error": {"code": 502, "message": "Provider returned error"}}), VALUE],
+    "OpenRouter, in a choice": [lambda h: h.send({"choices": [{"error": {"code": 429}}]}), VALUE],
+    "Anthropic": [lambda h: h.fail(529, "Overloaded"), VALUE],
+}
+
+
+@pytest.mark.parametrize("service", SERVICES)
+def test_set_up_copes_with_each_service_and_keeps_its_schema(cli, stand_in, service):
+    server = stand_in()
+    server.says(*SERVICES[service])
+    said = " ".join(cli("llm", "setup", server.url, "tiny").output.split())
+    assert "It takes a JSON schema for its replies. It read a test value rightly." in said
+
+
+@pytest.mark.parametrize(
+    ("reply", "explanation"),
+    [
+        (lambda h: h.send({"error": {"code": 402, "message": "No credits"}}), "account's balance"),
+        (lambda h: h.fail(400, "The maximum context length is 64 tokens."), "context length is 64"),
+        (lambda h: h.fail(400, "Could not finish the message."), "cut off"),
+    ],
+)
+def test_a_fault_that_lasts_is_named_after_a_few_tries(cli, stand_in, reply, explanation):
+    server = stand_in()
+    server.says(reply)
+    assert explanation in " ".join(cli("llm", "setup", server.url, "tiny").stderr.split())
+    assert len(server.requests) <= 2

@@ -3,8 +3,9 @@
 import json
 import re
 import sqlite3
-from collections.abc import Sequence
-from concurrent.futures import Executor, Future
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +40,17 @@ class Index:
     def matrix(self) -> bytes:
         """Wait for the vectors."""
         return b"".join(batch.result().astype("<f2").tobytes() for batch in self.batches)
+
+
+@contextmanager
+def embedding_threads() -> Iterator[Executor]:
+    import loky
+
+    threads = ThreadPoolExecutor(min(loky.cpu_count(), 16))
+    try:
+        yield threads
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
 def start_index(pages: Sequence[Page], recipe: Recipe, threads: Executor) -> Index:

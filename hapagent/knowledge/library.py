@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,8 @@ from hapagent.knowledge.files import located
 from hapagent.knowledge.passage import Passage
 from hapagent.knowledge.record import Record, record_from_row
 from hapagent.knowledge.settings import SearchSettings, chosen
+from hapagent.knowledge.staleness import is_stale
+from hapagent.parameters.files import table_data
 from hapagent.parameters.table import Row, Source, Table
 from hapagent.store.database import reading, writing
 from hapagent.store.workspace import find_workspace
@@ -20,10 +23,15 @@ if TYPE_CHECKING:
     from langchain_core.retrievers import BaseRetriever
 
 _CHOICES_SHOWN = 12
+#: What this process has read again, by workspace, hash and code. It serves if the store is read-only.
+_READ_AGAIN: dict[tuple[Path, str, str], tuple[Document, Table]] = {}
 
 
 class Library:
-    """Empty until something is ingested. It holds nothing open, so it always shows the store as it is."""
+    """Empty until something is ingested. It holds nothing open, so it always shows the store as it is.
+
+    Before it gives a document's text or values, it reads that document again if other code had read it.
+    """
 
     def __init__(self, workspace: Path | str | None = None) -> None:
         self.workspace = Path(workspace or find_workspace()).resolve()
@@ -57,8 +65,10 @@ class Library:
         )
 
     def document(self, name: str) -> Document:
-        """The text as it was read at ingest."""
+        """The text of the file as it was at ingest."""
         record = self.find(name)
+        if fresh := self._refresh([record]).get(record.name):
+            return replace(fresh[0], file=record.name)
         with reading(self.workspace) as db:
             pages = stored_pages(db, record.sha256)
         return Document(record.name, pages, record.title, record.notes)
@@ -72,11 +82,14 @@ class Library:
 
     def evidence(self) -> dict[str, Table]:
         """Each document's settled rows and candidates."""
+        fresh = {name: table_data(table) for name, (_, table) in self._refresh(self.documents()).items()}
         with reading(self.workspace) as db:
             rows = db.execute(
                 "SELECT name, parameters FROM documents JOIN evidence ON document = id ORDER BY name"
             )
-            return {name: _table(name, json.loads(parameters)) for name, parameters in rows}
+            return {
+                name: _table(name, fresh.get(name) or json.loads(parameters)) for name, parameters in rows
+            }
 
     def search(
         self,
@@ -97,6 +110,7 @@ class Library:
         settings = chosen(SearchSettings(), passages=k, mmr_lambda=mmr_lambda, pool=pool, reranker=reranker)
         documents = [documents] if isinstance(documents, str) else documents
         names = None if documents is None else {self.find(text).name for text in documents}
+        self._refresh([record for record in self.documents() if names is None or record.name in names])
         with reading(self.workspace) as db:
             return search(db, query, names, settings)
 
@@ -126,6 +140,17 @@ class Library:
         from hapagent.knowledge.retriever import LibraryRetriever
 
         return LibraryRetriever(search=lambda query: self.search(query, **search_options))
+
+    def _refresh(self, records: list[Record]) -> dict[str, tuple[Document, Table]]:
+        """The text and values of each of these documents whose stored ones were stale, by its name."""
+        keys = {
+            record: (self.workspace, record.sha256, record.read_by) for record in filter(is_stale, records)
+        }
+        if unread := [record for record, key in keys.items() if key not in _READ_AGAIN]:
+            from hapagent.knowledge.rereading import read_again
+
+            _READ_AGAIN.update((keys[record], fresh) for record, fresh in read_again(self.workspace, unread))
+        return {record.name: _READ_AGAIN[key] for record, key in keys.items()}
 
     def _named(self, name: str) -> Record | None:
         with reading(self.workspace) as db:

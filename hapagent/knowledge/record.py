@@ -14,7 +14,7 @@ from hapagent.parameters.paths import relative
 
 @dataclass(frozen=True)
 class Record:
-    """name: unique in the library; the file's name, with its folder if another document had that name first.
+    """name: unique in the library; the file's name, with its folder if another document has that name.
 
     identifier: its DOI or arXiv number, if it states one
     scope: the fields that it treats. units: its unit system.

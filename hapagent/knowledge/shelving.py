@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import asdict
 from pathlib import Path
@@ -29,10 +29,10 @@ def shelve(workspace: Path, record: Record, document: Document, evidence: Table,
     index.matrix()  # The wait comes before the lock is taken.
     path = os.fsencode(stored_path(record.path, workspace))
     with writing(workspace) as db:
-        name = _name_for(db, record.path, path, record.sha256)
+        earlier = [row[0] for row in db.execute("SELECT name FROM documents WHERE path = ?", (path,))]
         db.execute("DELETE FROM documents WHERE path = ? OR sha256 = ?", (path, record.sha256))
         lists = {"notes": json.dumps(record.notes), "warnings": json.dumps(record.warnings)}
-        row = {**asdict(record), **lists, "name": name, "path": path}
+        row = {**asdict(record), **lists, "name": record.sha256, "path": path}
         del row["added"]
         marks = ", ".join("?" * len(row))
         key = db.execute(
@@ -40,22 +40,35 @@ def shelve(workspace: Path, record: Record, document: Document, evidence: Table,
         ).lastrowid
         assert key is not None
         db.execute("INSERT INTO evidence VALUES (?, ?)", (key, json.dumps(table_data(evidence))))
-        pages = [(key, page.number, page.text, json.dumps(page.ocr_spans)) for page in document.pages]
-        db.executemany("INSERT INTO pages VALUES (?, ?, ?, ?)", pages)
-        _index_opening(db, name)
-        save_index(db, key, index)
-    return name
+        _save_text(db, key, document, index)
+        return _name(db, workspace, record.sha256, wanted=earlier)
+
+
+def renew(workspace: Path, record: Record, document: Document, evidence: Table, index: Index | None) -> None:
+    """Store a new reading of a document. index: of its text, or None if that has not changed."""
+    if index:
+        index.matrix()
+    with writing(workspace) as db:
+        for (key,) in db.execute("SELECT id FROM documents WHERE sha256 = ?", (record.sha256,)).fetchall():
+            db.execute(
+                "UPDATE documents SET title = ?, pages = ?, notes = ?, read_by = ? WHERE id = ?",
+                (document.title, len(document.pages), json.dumps(document.notes), record.read_by, key),
+            )
+            db.execute("REPLACE INTO evidence VALUES (?, ?)", (key, json.dumps(table_data(evidence))))
+            if index:
+                _save_text(db, key, document, index)
+                _index_opening(db, record.name)
 
 
 def move(workspace: Path, record: Record, to: Path) -> str:
-    """Follow a file to its new place. Gives the document's name, which changes only with the file's."""
+    """Follow a file to its new place, and give its name. A file that took its place gets its old name."""
     path = os.fsencode(stored_path(to, workspace))
     with writing(workspace) as db:
         db.execute("DELETE FROM documents WHERE path = ? AND sha256 != ?", (path, record.sha256))
-        name = record.name if to.name == record.path.name else _name_for(db, to, path, record.sha256)
-        db.execute("UPDATE documents SET path = ?, name = ? WHERE sha256 = ?", (path, name, record.sha256))
-        _index_opening(db, name)
-    return name
+        db.execute("UPDATE documents SET path = ? WHERE sha256 = ?", (path, record.sha256))
+        if record.path.exists():
+            return _name(db, workspace, record.sha256, unwanted=[record.name])
+        return _name(db, workspace, record.sha256, wanted=[record.name])
 
 
 def follow_recipe(
@@ -87,14 +100,41 @@ def follow_recipe(
     return len(hashes)
 
 
-def _name_for(db: sqlite3.Connection, file: Path, path: bytes, sha256: str) -> str:
-    """The name that this path had, else the shortest end of it that no other document has."""
-    rows = db.execute("SELECT name, path, sha256 FROM documents").fetchall()
-    taken = {row["name"] for row in rows if row["path"] != path and row["sha256"] != sha256}
+def _save_text(db: sqlite3.Connection, key: int, document: Document, index: Index) -> None:
+    for table in ("pages", "chunks", "vectors"):
+        db.execute(f"DELETE FROM {table} WHERE document = ?", (key,))
+    pages = [(key, page.number, page.text, json.dumps(page.ocr_spans)) for page in document.pages]
+    db.executemany("INSERT INTO pages VALUES (?, ?, ?, ?)", pages)
+    save_index(db, key, index)
+
+
+def _name(
+    db: sqlite3.Connection,
+    workspace: Path,
+    sha256: str,
+    wanted: Sequence[str] = (),
+    unwanted: Sequence[str] = (),
+) -> str:
+    """Name a document by a free end of its path: one that is wanted, or else the shortest.
+
+    No name may be the path of another document, from the project's folder or the current one. A document
+    whose name has become this one's path gives it up.
+    """
+    rows = db.execute("SELECT sha256, name, path FROM documents").fetchall()
+    files = {row["sha256"]: workspace.parent / os.fsdecode(row["path"]) for row in rows}
+    file, folders = files.pop(sha256), (workspace.parent, Path.cwd())
+    db.execute("UPDATE documents SET name = sha256 WHERE sha256 = ?", (sha256,))
+    for other, name, _ in rows:
+        if other != sha256 and any(folder / name == file for folder in folders):
+            _name(db, workspace, other)
+    taken = {*unwanted, *(row[0] for row in db.execute("SELECT name FROM documents"))}
     parts = Path(os.fsencode(file).decode(errors="replace")).parts
-    earlier = [row["name"] for row in rows if row["path"] == path]
     ends = [Path(*parts[-count:]).as_posix() for count in range(1, len(parts) + 1)]
-    return next(name for name in (*earlier, *ends, sha256) if name not in taken)
+    free = [end for end in ends if end not in taken and not any(f / end in files.values() for f in folders)]
+    name = next((end for end in (*wanted, *free) if end in free), sha256)
+    db.execute("UPDATE documents SET name = ? WHERE sha256 = ?", (name, sha256))
+    _index_opening(db, name)
+    return name
 
 
 def _index_opening(db: sqlite3.Connection, name: str) -> None:

@@ -4,10 +4,11 @@ It keeps SQLite's rollback journal: unlike a write-ahead log, that can be read i
 on a network drive.
 """
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from hapagent.errors import HapagentError
 from hapagent.outputs import DATABASE
@@ -62,11 +63,16 @@ def writing(workspace: Path) -> Iterator[sqlite3.Connection]:
         db.execute("COMMIT")
 
 
+def file_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so the server of a UNC path goes into the URI's path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
+
+
 @contextmanager
 def _connection(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     try:
-        uri = f"{path.as_uri()}?mode={mode}"
-        with closing(sqlite3.connect(uri, _WAIT_S, isolation_level=None, uri=True)) as db:
+        uri = f"{file_uri(path)}?mode={mode}"
+        with closing(sqlite3.connect(uri, timeout=_WAIT_S, isolation_level=None, uri=True)) as db:
             db.row_factory = sqlite3.Row
             db.execute("PRAGMA foreign_keys = ON")
             yield db

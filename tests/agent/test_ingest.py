@@ -7,7 +7,7 @@ import pytest
 
 from hapagent.agent.ingest import ingest, intake, pipeline
 from hapagent.errors import HapagentError
-from hapagent.knowledge import shelving
+from hapagent.knowledge import shelving, staleness
 from hapagent.knowledge.document import Document, Page
 from hapagent.knowledge.library import Library
 from hapagent.store.database import reading as store
@@ -154,8 +154,8 @@ def test_a_forced_document_survives_a_refresh_by_a_newer_reader(monkeypatch):
     Path("soup.txt").write_text(SOUP)
     assert statuses() == {"soup.txt": "left out"}
     assert statuses(force=True) == {"soup.txt": "added"}
-    monkeypatch.setattr(intake, "READER_VERSION", intake.READER_VERSION + 1)
-    assert statuses(write("a.txt")) == {"a.txt": "added", "soup.txt": "updated"}
+    monkeypatch.setattr(staleness, "code_version", lambda: "a later hapagent")
+    assert statuses() == {"soup.txt": "updated"}
 
 
 def test_installing_ocr_refreshes_only_the_documents_with_unread_pages(monkeypatch):
@@ -165,9 +165,10 @@ def test_installing_ocr_refreshes_only_the_documents_with_unread_pages(monkeypat
 
     monkeypatch.setattr(pipeline, "read_document", read)
     monkeypatch.setattr(intake, "ocr_enabled", lambda: True)
-    ingest([write("scan.txt", 10), write("text.txt", 20)], ocr=False)
-    assert statuses() == {"scan.txt": "updated", "text.txt": "unchanged"}
-    assert statuses(ocr=False) == {"scan.txt": "unchanged", "text.txt": "unchanged"}
+    ingest([write("scan.pdf", 10), write("text.pdf", 20)], ocr=False)
+    assert statuses(write("new.txt", 30)) == {"new.txt": "added"}  # which does not wait for the others' OCR
+    assert statuses("scan.pdf", "text.pdf") == {"scan.pdf": "updated", "text.pdf": "unchanged"}
+    assert set(statuses(ocr=False).values()) == {"unchanged"}
 
 
 def test_an_ingest_cut_short_keeps_whole_documents_and_the_next_completes_it(monkeypatch):

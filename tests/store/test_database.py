@@ -1,12 +1,13 @@
 import sqlite3
 import subprocess
 import sys
+from pathlib import PureWindowsPath
 
 import pytest
 
 from hapagent.errors import HapagentError
 from hapagent.outputs import DATABASE
-from hapagent.store.database import reading, writing
+from hapagent.store.database import file_uri, reading, writing
 
 ADD = "INSERT INTO left_out VALUES (?, '', '', ?)"
 
@@ -47,7 +48,8 @@ def test_a_transaction_that_fails_leaves_nothing(workspace):
 def test_a_reader_undoes_what_a_killed_writer_had_half_written(workspace):
     script = f"""
 import os, pathlib, sys
-from hapagent.store.database import writing
+from pathlib import PureWindowsPath
+from hapagent.store.database import file_uri, writing
 with writing(pathlib.Path(sys.argv[1])) as db:
     db.execute({ADD!r}, ("second", "x" * 5_000_000))
     os._exit(9)
@@ -94,3 +96,9 @@ def test_a_file_in_the_workspaces_place_is_named(tmp_path):
     (tmp_path / "taken").touch()
     with pytest.raises(HapagentError, match="Cannot create the workspace"), writing(tmp_path / "taken"):
         pass
+
+
+def test_a_unc_path_has_no_host_in_its_uri():
+    """SQLite refuses any host but localhost; see "URI Filenames" in its manual."""
+    assert file_uri(PureWindowsPath(r"\\server\share\a b")) == "file:////server/share/a%20b"
+    assert file_uri(PureWindowsPath(r"C:\work\a#b")) == "file:///C:/work/a%23b"

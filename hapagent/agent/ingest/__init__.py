@@ -59,7 +59,8 @@ def ingest(
     reindexed = 0
     if jobs or recipe != before or embedder:
         # The libraries behind these take most of a second to load, which an unchanged folder is spared.
-        from hapagent.agent.ingest.pipeline import embedding_threads, take_in
+        from hapagent.agent.ingest.pipeline import take_in
+        from hapagent.knowledge.indexing import embedding_threads
         from hapagent.knowledge.shelving import follow_recipe
 
         with embedding_threads() as threads:

@@ -7,19 +7,17 @@ from pathlib import Path
 from typing import Literal
 
 from hapagent.knowledge.document import UnreadableError
-from hapagent.knowledge.evidence import EVIDENCE_VERSION
 from hapagent.knowledge.files import located
 from hapagent.knowledge.library import Library
-from hapagent.knowledge.readers import READER_VERSION, SUFFIXES, check_size, included_files, ocr_enabled
+from hapagent.knowledge.readers import SUFFIXES, check_size, included_files, ocr_enabled
 from hapagent.knowledge.record import Record, file_hash
+from hapagent.knowledge.staleness import OCR, code_version, is_stale
 from hapagent.parameters.paths import relative
 from hapagent.store.database import reading, writing
 
 Status = Literal[
     "added", "updated", "unchanged", "moved", "duplicate", "skipped", "left out", "failed", "missing"
 ]
-
-_OCR = ", OCR"
 
 
 @dataclass(frozen=True)
@@ -46,11 +44,11 @@ class Intake:
     def __init__(self, library: Library, force: bool, ocr: bool) -> None:
         self.library, self.force = library, force
         self.ocr = ocr and ocr_enabled()
-        self.read_by = f"reader {READER_VERSION}, evidence {EVIDENCE_VERSION}{_OCR if self.ocr else ''}"
+        self.read_by = code_version() + OCR * self.ocr
         self._look()
 
     def sort(self, files: list[Path]) -> tuple[list[Job], list[FileResult]]:
-        """The files to read, with any documents that older code read, and what became of the others."""
+        """Which of these files to read, and what became of the others. No other document is read."""
         hashes, results = _hashes(files)
         # Moves come first: a new file may have taken the place of one that moved.
         for path, sha256 in hashes.items():
@@ -63,7 +61,7 @@ class Intake:
             elif path not in results:
                 jobs[sha256] = Job(path, sha256, self._by_path.get(path))
         for record in self._by_path.values():
-            if self._is_stale(record) and record.state == "present":
+            if hashes.get(record.path) == record.sha256 and self._is_stale(record):
                 jobs[record.sha256] = Job(record.path, record.sha256, record)
                 results.pop(record.path, None)
         return list(jobs.values()), list(results.values())
@@ -114,9 +112,10 @@ class Intake:
         return rejected(Job(path, sha256, earlier), *verdict) if verdict and not self.force else None
 
     def _is_stale(self, record: Record) -> bool:
-        if record.read_by.removesuffix(_OCR) != self.read_by.removesuffix(_OCR):
-            return True
-        return self.ocr and not record.read_by.endswith(_OCR) and bool(record.notes)
+        gains_by_ocr = (
+            record.path.suffix.lower() == ".pdf" and bool(record.notes) and OCR not in record.read_by
+        )
+        return is_stale(record) or (self.ocr and gains_by_ocr)
 
     def _verdict_by(self, path: Path) -> str:
         return f"{self.read_by}, as {path.suffix.lower()}"

@@ -2,13 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-
-import loky
 
 from hapagent.agent.ingest.intake import FileResult, Intake, Job, rejected
 from hapagent.errors import HapagentError
@@ -35,15 +32,6 @@ class Read:
     evidence: Table
     admission: Admission
     sha256: str
-
-
-@contextmanager
-def embedding_threads() -> Iterator[Executor]:
-    threads = ThreadPoolExecutor(min(loky.cpu_count(), 16))
-    try:
-        yield threads
-    finally:
-        threads.shutdown(cancel_futures=True)
 
 
 def take_in(jobs: list[Job], intake: Intake, recipe: Recipe, threads: Executor) -> Iterator[FileResult]:

@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from hapagent.errors import Refusal, UsageError
 from hapagent.parameters.numbers import NUMBER, format_number, parse_number, plain_signs
@@ -30,10 +31,56 @@ class Unit:
         return 10 * log10(value / self.scale) if self.decibel else (value - self.offset) / self.scale
 
 
+_PREFIXES = {"": "", "kilo": "k", "mega": "M", "giga": "G", "centi": "c", "milli": "m", "micro": "µ"}
+_SYMBOLS = {"watt": "W", "hour": "h", "hr": "h", "meter": "m", "metre": "m", "gram": "g", "second": "s"}
+_SYMBOLS |= {"sec": "s", "hertz": "Hz", "joule": "J", "bit": "bit"}
+_SPELLED = rf"(?i)\b({'|'.join(_PREFIXES)})-?({'|'.join(_SYMBOLS)})s?\b"
+#: Units that are written one after another, largest first, with how many of each make the first.
+_COMPOUNDS = {
+    "ft": {r"f(?:ee|oo)?t\.?|['′’]": 1, r"in(?:ch(?:es)?)?\b|[\"″”]|''|′′": 12},
+    "h": {r"hours?|hrs?|h": 1, r"min(?:ute)?s?\b": 60, r"s(?:ec(?:ond)?s?)?\b": 3600},
+    "min": {r"min(?:ute)?s?": 1, r"s(?:ec(?:ond)?s?)?\b": 60},
+    "lb": {r"lbs?|pounds?": 1, r"oz\b|ounces?": 16},
+    "°": {"°": 1, "['′’]": 60, r"[\"″”]|''|′′": 3600},
+}
+_SMALLER = r"(?:[ -]|,? and |, )?([0-9]{1,2}(?:\.[0-9]+| ?[¼-¾⅐-⅞]| [0-9]/[0-9])?)[ -]?"
+
+
+@lru_cache(maxsize=4096)
 def unit_key(spelling: str) -> str:
-    """One spelling for `kg/m^{3}`, `kg / m³` and `kg per m3`."""
+    """One spelling for `kg/m^{3}`, `kg / m³` and `kilograms per cubic metre`, or for `W-hr` and `Wh`."""
     text = re.sub(r"\bper\b", "/", plain_signs(spelling).replace("μ", "µ"))
-    return re.sub(r"[\s^{}·⋅*.]", "", text)
+    short = re.sub(_SPELLED, lambda word: _PREFIXES[word[1].lower()] + _SYMBOLS[word[2].lower()], text)
+    text = short if len(short.strip()) > 1 else text  # "seconds" as "s" would also be south
+    text = re.sub(r"\bcu(?:bic|\.)? (\w+)", r"\g<1>3", re.sub(r"\bsq(?:uare|\.)? (\w+)", r"\g<1>2", text))
+    text = re.sub(r"^dB ?\((.+)\)", r"dB\1", text).replace("dBmW", "dBm").replace("Whr", "Wh")
+    return re.sub(r"[\s^{}·*.]|(?<=[A-Za-z])-(?=[A-Za-z])", "", text)
+
+
+def _with_negative_powers(key: str) -> str:
+    """`kg/m3` as `kgm-3`."""
+    return re.sub(r"/([A-Za-z]+)([23]?)", lambda below: f"{below[1]}-{below[2] or 1}", key)
+
+
+def read_compound(text: str, position: int) -> tuple[float, str, int] | None:
+    """Read what follows the 46 of `46 ft 6 in`, or the 35 of `35°41′N`, from `position`.
+
+    Returns what the smaller units add, the largest unit and the end: (0.5, "ft", end). None if it is no such.
+    """
+    if not re.compile(r"[^0-9]{1,14}[0-9]").match(text, position):
+        return None
+    for unit, ladder in _COMPOUNDS.items():
+        (first, _), *smaller = ladder.items()
+        if not (match := re.compile(rf"[ -]?(?:{first})").match(text, position)):
+            continue
+        added, end = 0.0, match.end()
+        for spelling, count in smaller:
+            if part := re.compile(rf"{_SMALLER}(?:{spelling})").match(text, end):
+                added, end = added + parse_number(part[1]) / count, part.end()
+        if end > match.end() and added < 1:
+            side = re.compile(r" ?([NSEW])\b").match(text, end) if unit == "°" else None
+            return (added, unit + side[1], side.end()) if side else (added, unit, end)
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +100,10 @@ class Kind:
 
     def __post_init__(self) -> None:
         spellings = {
-            unit_key(spelling): unit if isinstance(unit, Unit) else Unit(unit)
+            key: unit if isinstance(unit, Unit) else Unit(unit)
             for group, unit in self.units.items()
             for spelling in group.split("|")
+            for key in (unit_key(spelling), _with_negative_powers(unit_key(spelling)))
         }
         object.__setattr__(self, "spellings", spellings)
 
@@ -80,10 +128,15 @@ class Kind:
         plain = plain_signs(text).strip()
         if self is COUNT and (sides := re.fullmatch(r"([0-9]{1,9}) ?[x×*] ?([0-9]{1,9})", plain)):
             return float(sides[1]) * float(sides[2])
-        match = re.fullmatch(rf"({NUMBER})\s*((?:[^\d\s.,:±+-]|1/).*)?", plain)
+        if self is COUNT and plain.endswith(("K", "M")):
+            return parse_number(plain)
+        match = re.fullmatch(rf"((?>{NUMBER}))\s*((?:[^\d\s.,:±+-]|1/).*)?", plain)
         if not match:
             raise UsageError(f"'{text}' is not a number with an optional unit.")
-        return self.to_si(parse_number(match[1]), match[2] or "")
+        number, compound = parse_number(match[1]), read_compound(plain, match.end(1))
+        if compound and compound[2] == len(plain):
+            return self.to_si(number + math.copysign(compound[0], number), compound[1])
+        return self.to_si(number, match[2] or "")
 
     def format(self, value: float, digits: int = 3, *, keep_zeros: bool = False) -> str:
         """A value in the unit that an engineer would write: `53.5 kW`, `85%`, `-104 dBm`."""

@@ -8,18 +8,24 @@ from functools import lru_cache
 from itertools import takewhile
 
 from hapagent.knowledge.document import Document
+from hapagent.knowledge.evidence.finding import score_readings, settle_evidence
 from hapagent.knowledge.evidence.names import names_another_measure
-from hapagent.knowledge.evidence.quantities import Quantity, find_quantities
+from hapagent.knowledge.evidence.owners import other_owner
+from hapagent.knowledge.evidence.quantities import NOTE_MARK, Quantity, find_quantities
 from hapagent.knowledge.evidence.quotes import find_quote
 from hapagent.knowledge.evidence.readings import Reader, Reading
 from hapagent.knowledge.evidence.scoring import is_anothers
 from hapagent.knowledge.evidence.settling import is_definite
 from hapagent.knowledge.evidence.statement import Statement
-from hapagent.parameters.table import Row
+from hapagent.parameters.table import Row, Table
 from hapagent.parameters.units import Kind
 from hapagent.validators.check import Check
+from hapagent.validators.whole_numbers import longer_number
 
 ROUNDING = 0.005  # the most that rounding a converted value may move it
+
+#: What a retyped quote need not have at its end: a closing bracket, a note mark or a tolerance.
+_LEFT_OFF = re.compile(rf"[}})\]]|{NOTE_MARK.pattern}| ?± ?[\d.]+ ?[A-Za-z/%]*")
 
 
 @dataclass(frozen=True, order=True)
@@ -49,6 +55,11 @@ def _reader(document: Document) -> Reader:
     return Reader(document)
 
 
+@lru_cache(maxsize=4)
+def _settled(reader: Reader) -> Table:
+    return settle_evidence(reader, score_readings(reader)).table
+
+
 def _missing(row: Row, document: Document) -> str:
     if row.source is None:
         return "it has no quote. Give its file, page and quote"
@@ -65,7 +76,8 @@ def _verdicts(row: Row, reader: Reader) -> Iterator[_Verdict]:
         for start, end in find_quote(page.text, row.source.quote):
             quote = f'the quote "{" ".join(page.text[start:end].split())}"'
             yield _Verdict(4, f"{quote} does not hold that value with a unit of {row.parameter.kind.name}")
-            end += page.text.startswith(("}", ")", "]"), end)  # markup that a retyped quote need not have
+            if tail := _LEFT_OFF.match(page.text, end):
+                end = tail.end()
             for block in reader.blocks(index):
                 if start < block.end() and block.start() < end:
                     yield from _judge(row, reader, index, block, range(start, end + 1), quote)
@@ -77,6 +89,7 @@ def _judge(
     """Read the quote in its paragraph or table, so that clipping it cannot change a number or a name."""
     statements = [each for each in reader.statements(block) if _within(each.quantity, span)]
     subjects = {}  # what the figure at each offset is known to be
+    read = {each.quantity.start for each in statements}  # these have their header's unit and scale
     for statement in statements:
         reading = reader.read(statement, page, block.span())
         if reading and reading.name == row.name and reading.naming.fit != "other":
@@ -87,18 +100,30 @@ def _judge(
     bare = takewhile(
         lambda each: each.start < span.stop, find_quantities(block.string, sentence, block.end())
     )
-    for quantity in (*bare, *(each.quantity for each in statements)):
+    unread = (each for each in bare if each.start not in read)
+    for quantity in (*unread, *(each.quantity for each in statements)):
         if not _within(quantity, span) or not _states(quantity.value(row.parameter.kind), row):
             continue
-        if quantity.start in subjects:
+        if whole := longer_number(block.string, quantity.start, quantity.end):
+            yield _Verdict(2, f'that value is only a part of "{whole}"')
+        elif quantity.start in subjects:
             yield _Verdict(2, f"{quote} gives that figure for {subjects[quantity.start]}")
         else:
             yield _Verdict(1, f"{quote} holds that value but does not clearly call it {row.parameter.label}")
 
 
 def _judge_reading(row: Row, reading: Reading, reader: Reader, quote: str) -> _Verdict:
-    if not _states(reading.value, row):
+    quantity = reading.statement.quantity
+    if not _states(reading.value, row) and not _states(reading.other_value, row):
         return _Verdict(3, f"{quote} gives {row.parameter.format(reading.value, 6)}")
+    if whole := longer_number(reader.texts[reading.page], quantity.start, quantity.end):
+        return _Verdict(2, f'that value is only a part of "{whole}"')
+    if reading.other_value is not None:
+        both = (row.parameter.format(value, 6) for value in (reading.value, reading.other_value))
+        return _Verdict(1, f"{quote} may mean {' or '.join(both)}")
+    owner = other_owner(reading, reader)
+    if owner and (reader.is_about_a_high_platform or not _states(_settled(reader).get(row.name), row)):
+        return _Verdict(1, f"{quote} gives that value for a {owner}")
     if not is_definite(reading):
         return _Verdict(1, f"{quote} gives that value as a limit or as one of several")
     if is_anothers(reading, reader):

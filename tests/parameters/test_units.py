@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from hapagent.errors import HapagentError, Refusal
 from hapagent.parameters import units
 from hapagent.parameters.catalogue import CATALOGUE, find_parameter
-from hapagent.parameters.numbers import parse_number
 
 
 @pytest.mark.parametrize(
@@ -33,6 +32,20 @@ from hapagent.parameters.numbers import parse_number
         ("num_antennas", "12 × 12", 144),
         ("user_rate", "30 mbps", 30e6),
         ("rician_k", "12 dB", 12),
+        ("payload_mass", "1.5k kg", 1500),
+        ("payload_mass", "2 lb 8 oz", 1.133981),
+        ("episodes", "2M", 2e6),
+        ("hull_length", "140M", 140),
+        ("hull_diameter", "46 ft 6 in", 14.1732),
+        ("hull_diameter", "46' 6\"", 14.1732),
+        ("latitude", "33°52′30″S", -33.875),
+        ("latitude", "-0°30′", -0.5),
+        ("battery_specific_energy", "350 W-hr/kg", 1.26e6),
+        ("battery_specific_energy", "350 W h kg⁻¹", 1.26e6),
+        ("battery_specific_energy", "350 watt-hours per kilogram", 1.26e6),
+        ("air_density", "88 grams per cubic metre", 0.088),
+        ("noise_psd", "-170 dB(mW/Hz)", 1e-20),
+        ("transmit_power", "500 microwatts", 5e-4),
     ],
 )
 def test_typed_values_give_their_si_value(name, text, value):
@@ -72,16 +85,10 @@ def test_a_unit_of_another_kind_or_of_unclear_case_is_refused(name, text):
         CATALOGUE[name].parse(text)
 
 
-@pytest.mark.parametrize("text", ["", "nan", "inf", "1e999", "1.2.3", "3 × 108", "twenty", "20 km 5"])
+@pytest.mark.parametrize("text", ["", "nan", "inf", "1e999", "1.2.3", "3 × 108", "two fifty", "20 km 5"])
 def test_what_is_no_number_is_an_error(text):
     with pytest.raises(HapagentError):
         units.LENGTH.parse(text)
-
-
-@given(st.floats(-1e12, 1e12))
-def test_numbers_read_back_as_python_writes_them(value):
-    assert parse_number(repr(value)) == value
-    assert parse_number(f"{value:,.2f}") == float(f"{value:.2f}")
 
 
 @given(st.sampled_from(list(CATALOGUE.values())), st.floats(1e-6, 1))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from hapagent.agent.questions.phrases import LINKS, named_first, named_last
 from hapagent.parameters.given import PLUS_MINUS
-from hapagent.parameters.numbers import NUMBER
+from hapagent.parameters.numbers import GAP, NUMBER
 from hapagent.parameters.units import COUNT, KINDS
 
 _LIST = r"\s*(?:,|;|,? ?(?:and|or|vs\.?|versus|against|than)(?: at)?)\s*"
@@ -42,7 +42,9 @@ def find_quantities(text: str) -> list[Quantity]:
 def _single_quantities(text: str) -> list[Quantity]:
     found: list[Quantity] = []
     # A run such as 18,20,22 stays whole: only its parameter can tell a list from a number.
-    number = re.compile(rf"(?:(?<![\w.^])|(?<=[\dm]x))(?:[0-9.]+(?:,[0-9.]*[0-9]){{2,}}|{NUMBER})")
+    # So does 1.2.3 or 5/7, which is then refused.
+    run = r"[0-9.]+(?:,[0-9.]*[0-9]){2,}"
+    number = re.compile(rf"(?:(?<![\w.^])|(?<=[\dm]x))(?:{run}|{NUMBER})(?:[./{GAP}][0-9]+)*")
     position = 0
     while match := number.search(text, position):
         start, digits = match.start(), match[0]

@@ -1,23 +1,12 @@
-"""A question in regular wording: digits for number words, whole words for shorthand, and typos mended."""
+"""A question in regular wording: digits for number words, whole words for shorthand, and typos fixed."""
 
 import re
 from difflib import get_close_matches
 from functools import lru_cache
 
-from hapagent.parameters.numbers import plain_signs
-
-_ONES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
-_TEENS = ("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen")
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_WORD_VALUES = {word: i for i, word in enumerate(_ONES + _TEENS)} | {
-    word: 20 + 10 * i for i, word in enumerate(_TENS)
-}
-_SCALES = {"hundred": 100, "thousand": 1_000, "million": 1_000_000}
-_NUMBER_WORD = "|".join([*_WORD_VALUES, *_SCALES])
-_SPELLED = (
-    rf"\b(?:(?:a|(?<![.,])\d{{1,6}}) (?=hundred|thousand|million))?(?:{_NUMBER_WORD})"
-    rf"(?:(?:[ -]|(?<=hundred) and )(?:{_NUMBER_WORD}))*\b"
-)
+from hapagent.errors import UsageError
+from hapagent.parameters.numbers import NUMBER, parse_number, plain_signs
+from hapagent.parameters.units import read_compound
 
 _SHORTHAND = (
     (r"\beff(?:\.|\b)|\befficiencies\b", "efficiency"),
@@ -42,7 +31,6 @@ _WITHOUT_DIGITS = (
     (r"\b(no|without( a| any)?) payload\b", ", payload power 0 W,"),
     (r"\bthe equator\b", "0 N"),
     (r"\bFL ?(\d{3})\b", r"altitude \g<1>00 ft"),
-    (r"\b(\d{1,6})k\b(?! ?ft)", r"\g<1>000"),
 )
 _NO_QUANTITIES = (
     (r"\b(zero|one|two)[ -](forc|step|way|ray)", r"\1\2"),
@@ -51,6 +39,7 @@ _NO_QUANTITIES = (
     (r"\b(which|this|that|the|best|other) one\b", " "),
     (r"(?<![\w.])[a-z][\w-]*\.(pdf|md|txt|tex|html?|docx)\b", " "),
 )
+_SHARED_SCALE = r"(?<![\w.,])([\d.]+)( ?- ?| to | or | and )([\d.]+)(k| thousand| million)\b"
 _KEY_WORDS = (
     "airspeed", "altitude", "antennas", "bandwidth", "battery", "beamforming", "diameter", "efficiency",
     "frequency", "latitude", "length", "payload", "propeller", "propulsion", "spectrum", "volume",
@@ -59,15 +48,16 @@ _KEY_WORDS = (
 
 @lru_cache(maxsize=64)
 def normalise(question: str) -> str:
-    """Labels whose digits are no quantity, such as "6G" and "eq. 5", are taken out."""
-    text = re.sub(r"\b[A-Za-z]{6,14}\b", _mended, " ".join(plain_signs(question).split()))
+    """The question in regular wording, without labels whose digits are no quantity ("6G", "eq. 5")."""
+    text = re.sub(r"\b[A-Za-z]{6,14}\b", _without_typo, " ".join(plain_signs(question).split()))
     for pattern, replacement in (*_SHORTHAND, *_WITHOUT_DIGITS, *_NO_QUANTITIES):
         text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
-    return re.sub(_SPELLED, _digits, text, flags=re.IGNORECASE)
+    text = re.sub(_SHARED_SCALE, _with_both_scales, text)
+    return _without_compounds(re.sub(rf"(?<![\w.,^/]){NUMBER}", _in_digits, text))
 
 
-def _mended(match: re.Match[str]) -> str:
-    """A key word with two letters swapped, or one lost or doubled. Another ending is no typo."""
+def _without_typo(match: re.Match[str]) -> str:
+    """The key word meant, if two letters are swapped or one is lost or doubled. Endings are left alone."""
     word = match[0].lower()
     if any(word.startswith(key[:-1]) for key in _KEY_WORDS):
         return match[0]
@@ -75,13 +65,31 @@ def _mended(match: re.Match[str]) -> str:
     return next(iter(swapped or get_close_matches(word, _KEY_WORDS, 1, 0.9)), match[0])
 
 
-def _digits(words: re.Match[str]) -> str:
-    total = part = 0
-    for word in re.split("[ -]", words[0].lower()):
-        if word == "hundred":
-            part = (part or 1) * 100
-        elif word in _SCALES:
-            total, part = total + (part or 1) * _SCALES[word], 0
-        else:
-            part += int(word) if word.isdecimal() else _WORD_VALUES.get(word, 0)
-    return str(total + part)
+def _with_both_scales(match: re.Match[str]) -> str:
+    """Write "1 to 2 million" as "1 million to 2 million". "500 to 2k" stays."""
+    first, joint, second, scale = match.groups()
+    try:
+        return f"{first}{scale}{joint}{second}{scale}" if float(first) < float(second) else match[0]
+    except ValueError:
+        return match[0]
+
+
+def _in_digits(number: re.Match[str]) -> str:
+    """A number with words or a suffix as plain digits. What is no number stays, to be refused as a whole."""
+    if not re.search("[A-Za-z]{2}|[kKM]$", number[0]):
+        return number[0]
+    try:
+        return f"{parse_number(number[0]):.15g}"
+    except UsageError:
+        return number[0]
+
+
+def _without_compounds(text: str) -> str:
+    """Write "46 ft 6 in" as "46.5 ft"."""
+    position = 0
+    while whole := re.compile(r"(?<![\w.,])[0-9]+").search(text, position):
+        position = whole.end()
+        if compound := read_compound(text, position):
+            head = f"{text[: whole.start()]}{float(whole[0]) + compound[0]:.12g} {compound[1]}"
+            text, position = head + text[compound[2] :], len(head)
+    return text

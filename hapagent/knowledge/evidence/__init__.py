@@ -11,7 +11,7 @@ from hapagent.knowledge.document import Document
 from hapagent.parameters.table import Table
 
 #: Changes whenever the same text may give other evidence, so that stored evidence is found again.
-EVIDENCE_VERSION = 5
+EVIDENCE_VERSION = 6
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,10 @@ from hapagent.knowledge.evidence.tables import (
     is_symbol_cell,
     table_entries,
     table_rows,
+    without_scale,
     without_unit,
 )
+from hapagent.parameters.numbers import split_scale
 
 MOST_CASES = 16  # more values under one name are data, not settings
 LONGEST_VALUE = 400  # characters
@@ -69,7 +71,9 @@ def _is_restated(found: list[list[Statement]]) -> bool:
 
 def _cell_statements(text: str, entry: Entry, cell: Cell) -> Iterator[Statement]:
     names = [name.text for name in entry.names]
-    quantities, is_range = _cell_quantities(text, cell, pairs=any("," in name for name in names))
+    quantities, is_range = _cell_quantities(
+        text, cell, pairs=any("," in without_unit(name)[0] for name in names)
+    )
     if len(quantities) == 1:
         names += [own[1]] if (own := VALUE_START.match(cell.text)) and own[1] else []
         if quantities[0].sides and any(_names_two_sides(name) for name in names):
@@ -86,7 +90,15 @@ def _cell_statements(text: str, entry: Entry, cell: Cell) -> Iterator[Statement]
     form: Form = "mention" if entry.by_column and len(entry.values) > 2 else "table"  # a table of results
     for index, quantity in enumerate(quantities):
         texts = [split[index] for split in parts] or names
-        shared = [without_unit(name)[1] for name in (*texts, *names)] + [entry.unit]
+        factor, column_unit = split_scale(entry.unit)
+        shared = [without_unit(name)[1] for name in (*texts, *names)] + [column_unit]
+        # A scale that comes with a unit is not for a value with its own: "Density (1000 m) | 1.1 kg/m^3".
+        headers = (*texts, entry.title, entry.part)
+        scales = [
+            without_scale(name)[1:] for name in headers if not (quantity.unit and without_unit(name)[1])
+        ]
+        factor, may_divide = next((scale for scale in scales if scale[0] != 1), (factor, False))
+        number = float(f"{quantity.number * factor:.15g}") if factor != 1 else quantity.number
         unit = quantity.unit or next(filter(None, shared), "")
         for guess in dict.fromkeys((unit, unit or quantities[-1].unit)):
             labels, symbols = _labels(texts, span, form)
@@ -95,7 +107,8 @@ def _cell_statements(text: str, entry: Entry, cell: Cell) -> Iterator[Statement]
             ]
             labels += tuple(Label(piece, *span, form, pieced=True) for piece in pieces)
             for symbol in symbols if symbols else (None,):
-                yield Statement(replace(quantity, unit=guess), labels, symbol, span, doubt, entry.part)
+                scaled = replace(quantity, number=number, unit=guess)
+                yield Statement(scaled, labels, symbol, span, doubt, entry.part, may_divide / factor**2)
 
 
 def _cell_quantities(text: str, cell: Cell, pairs: bool) -> tuple[list[Quantity], bool]:
@@ -112,8 +125,6 @@ def _cell_quantities(text: str, cell: Cell, pairs: bool) -> tuple[list[Quantity]
             continue
         gap = _ASIDE.sub("", text[quantities[-1].end - 1 : quantity.start])[1:] if quantities else ""
         if _CONDITION.search(gap):
-            last = quantities[-1]
-            quantities[-1] = replace(last, unit=last.unit or quantity.unit) if "±" in gap else last
             break
         is_range = is_range or bool(_RANGE.fullmatch(gap))
         quantities.append(quantity)

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hapagent.knowledge.evidence import Evidence, OtherRow
 from hapagent.knowledge.evidence.names import WORDINGS, is_plausible
+from hapagent.knowledge.evidence.owners import is_not_the_platforms, other_owner
 from hapagent.knowledge.evidence.readings import Reader, Reading
 from hapagent.knowledge.evidence.scoring import WEIGHTS, features, is_maximum
-from hapagent.knowledge.evidence.settling import Scored, settle
+from hapagent.knowledge.evidence.settling import Scored, offered, settle
 from hapagent.knowledge.evidence.tables import table_entries, table_rows
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.table import Row, Source, Table
@@ -46,10 +48,24 @@ def settle_evidence(reader: Reader, scored: list[Scored]) -> Evidence:
         aloft = any(row.name == "altitude" and row.value > NEAR_SEA_LEVEL for row in rows)
         if aloft and "altitude" in CATALOGUE[name].depends_on:
             by_name[name] = [item for item in by_name[name] if not _is_at_sea_level(reader, item.reading)]
-        settled, unsettled = settle(by_name[name])
+        own = [item for item in by_name[name] if not is_not_the_platforms(item.reading, reader)]
+        settled, unsettled = settle(own)
+        if name == "transmit_power" and not settled and not unsettled:  # power control may want a sensor's
+            settled, unsettled = None, offered(by_name[name])
+        if settled and settled.reading.other_value is not None:
+            settled, unsettled = None, [settled]
         rows += [cited_row(reader, settled.reading)] if settled else []
-        rivals += [cited_row(reader, item.reading) for item in unsettled]
+        rivals += [row for item in unsettled for row in _candidate_rows(reader, item.reading)]
     return Evidence(Table(tuple(rows), tuple(rivals)), _other_rows(reader, [item.reading for item in scored]))
+
+
+def _candidate_rows(reader: Reader, reading: Reading) -> list[Row]:
+    """One row, or one for each way to read its figures."""
+    row = cited_row(reader, reading)
+    if reading.other_value is None:
+        return [row]
+    note = "; ".join(filter(None, (row.note, "the document does not show how to read this number")))
+    return [replace(row, value=value, note=note) for value in (reading.value, reading.other_value)]
 
 
 def _is_at_sea_level(reader: Reader, reading: Reading) -> bool:
@@ -66,6 +82,7 @@ def cited_row(reader: Reader, reading: Reading) -> Row:
         "one over the stated inefficiency": reading.naming.reciprocal,
         f"by the document's definition of {label.text}": reading.tie == "definition",
         f"by the customary meaning of {label.text}": reading.tie == "custom",
+        f"a {other_owner(reading, reader)}'s": is_not_the_platforms(reading, reader),
         "OCR": any(start < label.end and label.start < end for start, end in page.ocr_spans),
     }
     source = Source(reader.document.file, page.number, page.text[_quote_start(reading) : label.end])

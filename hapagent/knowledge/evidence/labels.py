@@ -69,8 +69,8 @@ def statement_before(run: Run, tokens: list[Token], opens_line: bool) -> Stateme
         tokens = [token for token in tokens if token.start < bound.start()]
     assigned = take_symbol(tokens)
     links = take_links(tokens)
-    if not quantity.unit and (unit := take_unit(tokens, run.text)):
-        quantity = replace(quantity, unit=unit)
+    while (note := take_unit(tokens, run.text, bool(quantity.unit))) != (1, ""):
+        quantity = replace(quantity, number=quantity.number * note[0], unit=quantity.unit or note[1])
     phrase = subject_phrase(run.text, tokens)
     assigning = not english.ASSIGNING.isdisjoint(links)
     in_a_row = len(phrase) == 1 and not links and quantity.unit and phrase[0].start == run.floor + 1

@@ -7,6 +7,7 @@ from itertools import takewhile
 from hapagent.knowledge.evidence import english
 from hapagent.knowledge.evidence.names import TERM, has_head_word, is_symbol
 from hapagent.knowledge.evidence.quantities import kinds_of
+from hapagent.parameters.numbers import GAP, split_scale
 
 REACH = 220  # characters; no name stands further from its value
 
@@ -81,19 +82,27 @@ def _is_link(tokens: list[Token], links: list[str]) -> bool:
     return word in english.LINKS or (word == "the" and links[-1:] in (["same"], ["value"]))
 
 
-def take_unit(tokens: list[Token], text: str) -> str:
-    """Take the unit at the end, as in "bandwidth (MHz)" and `bandwidth_mhz`."""
-    name, _, unit = tokens[-1].text.rpartition("_") if tokens else ("", "", "")
+def take_unit(tokens: list[Token], text: str, has_unit: bool) -> tuple[float, str]:
+    """Remove the scale and unit at the end, as in "volume (10^3 m^3)" and `bandwidth_mhz`, and give them.
+
+    has_unit: the value has its own unit, so that only a scale is looked for
+    """
+    name, _, unit = tokens[-1].text.rpartition("_") if tokens and not has_unit else ("", "", "")
     if len(name) > 1 and kinds_of(unit) and (len(unit) > 1 or has_head_word(name)):
         tokens[-1] = Token(name, name.lower(), tokens[-1].start, tokens[-1].start + len(name))
-        return unit
+        return 1, unit
     if tokens and tokens[-1].text in ")]":
-        for index in range(len(tokens) - 2, max(-1, len(tokens) - 8), -1):
-            unit = text[tokens[index].end : tokens[-1].start].strip().removeprefix("in ")
-            if tokens[index].text in "([" and kinds_of(unit):
+        for index in range(len(tokens) - 2, max(-1, len(tokens) - 12), -1):
+            if tokens[index].text not in "([":
+                continue
+            note = text[tokens[index].end : tokens[-1].start].strip()
+            factor, unit = (1, GAP) if GAP in note else split_scale(note) if note != "k" else (1, "")
+            unit = unit.removeprefix("in ")
+            is_a_unit = unit == GAP or bool(kinds_of(unit))
+            if not has_unit if is_a_unit else factor != 1:
                 del tokens[index:]
-                return unit
-    return ""
+                return factor, unit if is_a_unit else ""
+    return 1, ""
 
 
 def take_phrase(tokens: list[Token]) -> list[Token]:

@@ -1,48 +1,48 @@
 """Numbers with their units, as they stand in a text."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from hapagent.errors import UsageError
-from hapagent.parameters.numbers import parse_number
-from hapagent.parameters.units import COUNT, FRACTION, KINDS, Kind, unit_key
+from hapagent.parameters.number_words import SMALL
+from hapagent.parameters.numbers import GAP, PLAIN_CHARACTERS, POWER_OF_TEN, UNSIGNED, parse_number
+from hapagent.parameters.units import COUNT, FRACTION, KINDS, Kind, read_compound, unit_key
 
-_PLAIN = dict(zip("−‒‑‐\u00a0\u2009\u202f\u2002\u2003µϵ∗⋅＝：∼⇥←", "----     με*·=:~×=", strict=True))
+NOTE_MARK = re.compile(r"\^\[[^\[\]\n|]{1,20}\]")
+
+_PLAIN = PLAIN_CHARACTERS | dict(zip("µϵ∼⇥←º˚", "με~×=°°", strict=True))
 _FANCY = re.compile(f"[{''.join(_PLAIN)}]")
-_NAMES = (
-    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
-)
-_WORDS = dict(zip(_NAMES.split(), (*range(2, 20), *range(20, 100, 10)), strict=True))
-_MULTIPLES = {"k": 1e3, "K": 1e3, " hundred": 1e2, " thousand": 1e3, " million": 1e6}
 
-_POWER = r"10 ?(?:(?:\^|\*\*) ?(?:[{(] ?[-–+]? ?\d+ ?[})]|[-–+]?\d+)|[⁻⁺]?[⁰¹²³⁴-⁹]+)"
-_GROUPED = r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?: 000)+|(?<=\d\d) \d00)(?:\.\d+)?(?!\d)"
-_DIGITS = rf"{_GROUPED}|0,\d+(?![,\d.]\d)|\d+(?:\.\d+)?|\.\d+"
-_EXPONENT = rf"[eE] ?[-–+] ?\d+|[eE]\^\{{?-\d+\}}?|[eE]\d+| ?[x×*·] ?{_POWER}"
-_FLATTENED = r"(?P<flat>[1-9](?:\.\d+)? ?[x×*·] ?10) ?(?P<exponent>[-–] ?\d\d?|[2-9]|1\d)(?![\d^]|\.\d)"
+# A lost superscript: 3 × 108 is 3 × 10^8, and 10-4 cannot be a range.
+_FLATTENED = r"(?P<flat>[1-9](?:[.,]\d+)? ?[x×*·] ?10) ?(?P<exponent>[-–] ?\d\d?|[2-9]|1\d)(?![\d^]|\.\d)"
 _SMALL = r"10[-–] ?(?P<small>[1-9](?!\d|\.\d)|[12]\d(?= ?m?W/Hz))"
-_FRACTIONAL_POWER = r"10\^\{?(?P<fraction>-?\d{1,2}\.\d+)\}?"
-_SIGN = r"(?P<sign>(?<![\d%)\]])[-–](?:(?:(?<=[=:(|] .)|(?<= (?:is|of|to|as|be) .)) )?)?"
-# A number stands in no name or script.
-_APART = r"(?=[-–.\dtfsneTFSNE])(?<![\w.^_⁰-⁹Α-ω])(?<!_\{)(?<!\^[-{])(?<![^\W\d]-)"
-_NUMBER = re.compile(
-    rf"{_APART}(?:{_SIGN}(?:{_FLATTENED}|{_SMALL}|{_FRACTIONAL_POWER}|"
-    rf"(?P<plain>{_POWER}|(?:{_DIGITS})(?:{_EXPONENT})?))|(?P<word>(?i:{'|'.join(_WORDS)}))(?=[ .,]))",
-    re.ASCII,
-)
+_SIGN = r"(?<![\d%)\]])[-–](?:(?:(?<=[=:(|] .)|(?<= (?:is|of|to|as|be) .)) )?|(?<!or )(?<!and )(?:minus|negative) "
+# How numbers in words begin. Testing this first spares most words the whole pattern.
+_INITIALS = "|".join(sorted({word[:3] for word in SMALL})) + "|hal|min|neg|few|man|cou|a "
+# A number starts nowhere inside a name or a script.
+_START = rf"(?<![\w.^_⁰-⁹Α-ω])(?=[-–.\d¼-¾⅐-⅞]|(?i:{_INITIALS}))(?<!_\{{)(?<!\^[-{{\[])(?<![^\W\d]-)"
+_NUMBER = re.compile(rf"{_START}(?P<sign>{_SIGN})?(?:{_FLATTENED}|{_SMALL}|(?P<plain>{UNSIGNED}))", re.ASCII)
+#: Without a unit these may be two numbers: 1,2 and 64 128. So may 1/2, as in "uplink/downlink".
+_MAYBE_TWO = re.compile(r"(?!0,|\d+ \d00(?!\d))\d+(?=,\d\d?(?!\d|,\d{3})|,\d{4}| \d{3}(?!\d))")
+_NEVER_ONE = re.compile(r"\d+(?=/|,\d\d?,\d\d?(?!\d|,\d{3}))")
 _SIDE = re.compile(r" ?(?:[x×*]|-?by-?) ?(\d{1,3})(?![\d^]|[.,]\d)")
 _TOTAL = re.compile(r" ?= ?(\d{1,6})\b")
-#: 4,5 and 1 500 are one number only before a unit.
-_CONTINENTAL = re.compile(r"(?<!,)(?:-?[0-9]{1,4},[0-9]{1,2}|[1-9][0-9]{0,2}(?:[ '][0-9]{3})+)(?![\d,.])")
-_MULTIPLE = re.compile(r"(?:k|K| hundred| thousand| million)\b")
-_PIECE = r"[A-Za-zμ°%]+(?:\^\{?-?\d\}?|-?[123](?![\d.]\d)|[⁻¹²³]+)?"
+_TOLERANCE = re.compile(r" ?(?:±|\+/?-) ?\d[\d.,]*(?<![.,])| \((?:±|\+/?-) ?\d[\d.,]*\)|\(\d\d?\)(?= \w)")
+_AFTER_BRACKET = re.compile(rf"\)(?: ?[x×*·] ?(?=10\D{{1,4}}\d\d?(?!\d))({POWER_OF_TEN}))?")
+_POWER_AFTER = re.compile(rf" ?[x×*·] ?{POWER_OF_TEN}|[eE][-+]?\d+")
+_PIECE = r"(?:dB ?\(m?W[^ ]*\)|dB\([^ ]*\)|[A-Za-zμ°%]+(?:\^\{?[-–]?\d\}?|[-–]?[123](?![\d.]\d)|[⁻¹²³]+)?)"
 _UNIT = re.compile(rf"( ?[-\[(]?)({_PIECE}(?:(?: ?[/·] ?|[.*](?=[a-z]))\(?{_PIECE}(?: s\)|\))?)*)")
-_MORE_UNIT = re.compile(rf"[ -](?:per )?{_PIECE}(?:/{_PIECE})*")
+_MORE_UNIT = re.compile(rf"[ -](?:per (?:square |cubic )?)?{_PIECE}(?:/{_PIECE})*")
+#: What makes a known unit the start of an unknown one: "m s^-2", "kWh per day".
+_DIVISOR = re.compile(
+    r" (?:per (?:square |cubic )?([A-Za-z]+)\b|([A-Za-z]{1,3})(?:\^\{?[-–]|⁻|-(?=[123]\b)))"
+)
 #: What may follow a unit and leave it as it is: whom it is for, or a footnote's mark.
 _AFTER_UNIT = re.compile(r"(?:/(?:link|user|UE|UAV|beam|device)|(?:(?<=Hz)|(?<=dBm)|(?<=W))\^\d)$")
+_CUT_SHORT = re.compile(rf"[/·^{{(\[-]*{GAP}")
 _SPELLINGS = frozenset(spelling.lower() for kind in KINDS for spelling in kind.spellings)
 _ORDINARY_WORDS = frozenset({"in", "north", "south", "second"})
 
@@ -51,6 +51,7 @@ _ORDINARY_WORDS = frozenset({"in", "north", "south", "second"})
 class Quantity:
     """A number at text[start:end], with the unit that follows it if one does.
 
+    unit: as written. It is `GAP` if the number or its unit could not be read whole.
     sides: the factors, if it is written as a product such as 12 × 12
     """
 
@@ -96,55 +97,87 @@ def find_quantities(
     """
     end = len(text) if end is None else end
     while match := _NUMBER.search(text, start, end):
-        start = match.end()
-        number = _number(match)
-        if number is None or "\ufffd" in text[max(0, match.start() - 2) : start + 2]:  # an unread sign
+        number, start = _number(match, end, pairs)
+        if number is None:
             continue
-        whole = not pairs and _CONTINENTAL.match(text, match.start(), end)
-        if whole and kinds_of(_unit(text, whole.end(), end)[0]):
-            number, start = parse_number(whole[0]), whole.end()
         side = _SIDE.match(text, start, end) if match[0].isdigit() else None
-        if side and not _unit(text, side.end(), end)[0]:
-            product = number * int(side[1])
+        sides: tuple[float, ...] = ()
+        if side and not unit_at(text, side.end(), end)[0]:
+            number, unit, sides = number * int(side[1]), "", (number, int(side[1]))
             total = _TOTAL.match(text, side.end(), end)
-            start = total.end() if total and int(total[1]) == product else side.end()
-            yield Quantity(product, "", match.start(), start, (number, int(side[1])))
-        elif multiple := _MULTIPLE.match(text, start, end):
-            unit, start = _unit(text, multiple.end(), end)
-            yield Quantity(number * _MULTIPLES[multiple[0]], unit, match.start(), start)
+            start = total.end() if total and int(total[1]) == number else side.end()
         else:
-            unit, start = _unit(text, start, end)
-            yield Quantity(number, unit, match.start(), start)
+            number, unit, start = _with_unit(text, number, start, end)
+        hidden = GAP in text[max(0, match.start() - 2) : start + 1 + (not unit)]
+        if hidden or math.isnan(number) or _CUT_SHORT.match(text, start):
+            number, unit, sides = 0.0, GAP, ()
+        yield Quantity(number, unit, match.start(), start, sides)
 
 
-def _number(match: re.Match[str]) -> float | None:
-    if match[0].isdigit() and len(match[0]) < 16:
-        return float(match[0])
-    if match["word"]:
-        return float(_WORDS[match["word"].lower()])
-    if match["fraction"]:
-        return float((-1 if match["sign"] else 1) * 10 ** float(match["fraction"]))
-    if match["flat"]:  # 3 × 108 has lost its superscript
+def _number(match: re.Match[str], end: int, pairs: bool) -> tuple[float | None, int]:
+    """The value and its end. None if it is only a word, as "one" mostly is; NaN if it is no one number."""
+    text, written, stop = match.string, match["plain"], match.end()
+    sign = -1 if match["sign"] else 1
+    if match["flat"]:
         written = f"{match['flat']}^{match['exponent']}"
-    elif match["small"]:  # 10-4 cannot be a range
+    elif match["small"]:
         written = f"10^-{match['small']}"
-    else:
-        written = re.sub(r"(?<=[eE])\^\{?(-\d+)\}?", r"\1", match["plain"])
+    elif text[stop : stop + 1] in ("K", "M") and len(unit_at(text, stop, end)[0]) == 1:  # "2M"
+        written, stop = written + text[stop], stop + 1
+    elif written.isdigit() and len(written) < 16:
+        return sign * float(written), stop
+    elif written[0].isalpha():
+        is_vague = written.lower() in ("one", "zero") or text[stop : stop + 1] == "-"  # "two-way"
+        if is_vague and not kinds_of(unit_at(text, stop, end)[0]):
+            return None, stop
+    elif first := _first_of_two(match, end, pairs):
+        return sign * float(first[0]), first.end()
     try:
-        return parse_number(written.replace(" ", "")) * (-1 if match["sign"] else 1)
+        return sign * parse_number(written), stop
     except UsageError:
-        return None
+        return math.nan, stop
 
 
-def _unit(text: str, start: int, end: int) -> tuple[str, int]:
+def _first_of_two(match: re.Match[str], end: int, pairs: bool) -> re.Match[str] | None:
+    text, start = match.string, match.start("plain")
+    if listed := _NEVER_ONE.match(text, start):
+        return listed
+    first = _MAYBE_TWO.match(text, start)
+    is_one = not pairs and text[start - 1 : start] != "," and kinds_of(unit_at(text, match.end(), end)[0])
+    return None if is_one else first
+
+
+def _with_unit(text: str, number: float, start: int, end: int) -> tuple[float, str, int]:
+    """Read on from a number, past a note mark or a tolerance, to the end of its unit."""
+    if mark := NOTE_MARK.match(text, start, end):
+        start = mark.end()
+    if tolerance := _TOLERANCE.match(text, start, end):
+        start = tolerance.end()
+        closed = _AFTER_BRACKET.match(text, start, end)  # (1.4 ± 0.1) × 10^-5 Pa s
+        if closed and (closed[1] or kinds_of(unit_at(text, closed.end(), end)[0])):
+            number, start = number * parse_number(closed[1] or "1"), closed.end()
+        elif power := _POWER_AFTER.match(text, start, end):  # it may be the tolerance's alone
+            return math.nan, "", power.end()
+    if (compound := read_compound(text, start)) and compound[2] <= end:
+        return number + math.copysign(compound[0], number), compound[1], compound[2]
+    unit, start = unit_at(text, start, end)
+    if tolerance and unit == "%" and abs(number) <= 1:  # 0.85 ± 3%
+        return number, "", start
+    if unit and not tolerance and (after := _TOLERANCE.match(text, start, end)) and "(" not in after[0]:
+        start = unit_at(text, after.end(), end)[1]  # 20 km ± 500 m
+    return number, unit, start
+
+
+def unit_at(text: str, start: int, end: int | None = None) -> tuple[str, int]:
     """The longest known unit at `start`, and where it ends."""
+    end = len(text) if end is None else end
     match = _UNIT.match(text, start, end)
     if match and (extra := _AFTER_UNIT.search(text, *match.span())):
         match = _UNIT.match(text, start, end := extra.start())
     if not match:
         return "", start
     ends = [match.end()]
-    while len(ends) < 3 and (more := _MORE_UNIT.match(text, ends[-1], end)):
+    while len(ends) < 4 and (more := _MORE_UNIT.match(text, ends[-1], end)):
         ends.append(more.end())
     for stop in reversed(ends):
         unit = text[match.start(2) : stop]
@@ -154,6 +187,8 @@ def _unit(text: str, start: int, end: int) -> tuple[str, int]:
             continue
         if match[1].strip() in ("(", "["):
             return (unit, stop + 1) if text[stop : stop + 1] in (")", "]") else ("", start)
+        if (divisor := _DIVISOR.match(text, stop, end)) and kinds_of(divisor[1] or divisor[2]):
+            return GAP, stop
         if text[stop : stop + 1] != "_":
             return unit, stop
     unknown = not match[1] or ("/" in match[2] and match[1] == " ")

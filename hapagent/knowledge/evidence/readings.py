@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate, islice
 from typing import Literal
 
@@ -25,6 +25,7 @@ from hapagent.knowledge.evidence.names import (
     stem,
     symbol_key,
 )
+from hapagent.knowledge.evidence.notation import looks_grouped, other_reading, regular_notation
 from hapagent.knowledge.evidence.prose import prose_statements
 from hapagent.knowledge.evidence.quantities import Quantity, kinds_of, plain
 from hapagent.knowledge.evidence.sections import Sections
@@ -36,10 +37,13 @@ from hapagent.parameters.catalogue import CATALOGUE
 Tie = Literal["name", "idiom", "definition", "custom"]
 
 TOPIC_SPACING = 20_000  # characters; a document on a topic mentions it at least this often
+SUBJECT_SPACING = 4_000  # characters; and its main subject this often
 
+_HIGH_PLATFORM = re.compile(r"hap(?<!\whap)s{0,2}\b|airship|high.altitude p|stratospheric (?:pl|bal|air|uav)")
 _BLOCK = re.compile(r"(?P<table>^\|[^\n]*(?:\n\|[^\n]*)*)|[^\n]+", re.MULTILINE)
 _LEAD_IN = re.compile(r"^(# .*|(?:Table|TABLE).{3,90}(?=\s*\Z)|.{3,40}:)$", re.MULTILINE)
 _ABBREVIATION = re.compile(r"\b[A-Z][A-Za-z]{0,3}[A-Z]s\b")
+_FIGURES = re.compile(r"[-– ]*([0-9]+[.,][0-9]{3})(?![0-9]|[.,][0-9]| ?[x×*·] ?10|[eE][-+0-9]| [0-9]{3})")
 _LOST_POWER = re.compile("10[2-9]")
 _TYPESET = (".pdf", ".tex", ".docx", ".html", ".htm")
 
@@ -51,6 +55,7 @@ class Reading:
     page: its index
     block: the span of its paragraph or table
     subject: whose it is by its sentence or heading, if its name does not say
+    other_value: what else the same figures may mean, as 1.200 may be 1.2 or 1200
     """
 
     naming: Naming
@@ -61,6 +66,7 @@ class Reading:
     page: int
     block: tuple[int, int]
     subject: str
+    other_value: float | None = None
 
     @property
     def name(self) -> str:
@@ -72,7 +78,7 @@ class Reader:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.texts = [plain(page.text) for page in document.pages]
+        self.texts, self._decimal_marks = regular_notation([plain(page.text) for page in document.pages])
         self._offsets = [0, *accumulate(len(text) + 1 for text in self.texts)]
         whole = "\n".join(self.texts)
         self._symbols, self._lower = Symbols(whole), whole.lower()
@@ -89,6 +95,27 @@ class Reader:
         return _statements(block.string, *block.span(), bool(block["table"]))
 
     def read(self, statement: Statement, page: int, block: tuple[int, int]) -> Reading | None:
+        """Tie a statement to a parameter. Of two ways to read its figures, a lone plausible one is taken."""
+        quantity = statement.quantity
+        figures = _FIGURES.match(self.texts[page], quantity.start)
+        factor = statement.other_factor or (other_reading(figures[1], self._decimal_marks) if figures else 1)
+        first = self._read(statement, page, block)
+        if factor == 1:
+            return first
+        other = replace(
+            statement, quantity=replace(quantity, number=float(f"{quantity.number * factor:.15g}"))
+        )
+        both = (first, self._read(other, page, block))
+        plausible = [each for each in both if each and is_plausible(each.name, each.value)]
+        if len(plausible) == 2:
+            low, high = plausible[0].naming.parameter.usual or plausible[0].naming.parameter.possible
+            is_grouped = figures and self._decimal_marks == "" and looks_grouped(figures[1], quantity.unit)
+            if is_grouped and not statement.other_factor and low <= plausible[0].value <= high:
+                return first
+            return replace(plausible[0], other_value=plausible[1].value)
+        return plausible[0] if plausible else first
+
+    def _read(self, statement: Statement, page: int, block: tuple[int, int]) -> Reading | None:
         quantity, text = statement.quantity, self.texts[page]
         if (quantity.unit and not kinds_of(quantity.unit)) or self._may_be_flattened(text, quantity):
             return None
@@ -109,6 +136,16 @@ class Reader:
         if topic not in self._topics:
             self._topics[topic] = len(list(islice(re.finditer(topic, self._lower), needed))) == needed
         return self._topics[topic]
+
+    @cached_property
+    def is_about_a_high_platform(self) -> bool:
+        """Whether it names a HAP or an airship often, and not just in a list of what else flies."""
+        is_often = len(_HIGH_PLATFORM.findall(self._lower)) >= 2 + len(self._lower) // SUBJECT_SPACING
+        return is_often or bool(re.search(r"\bhaps?\b", self._lower[:200]))
+
+    def lead_in(self, reading: Reading) -> str:
+        """The heading or line that a table row or list item stands under; "" for running text."""
+        return self._heading(reading.page, reading.block) if reading.label.form == "table" else ""
 
     def _heading(self, page: int, block: tuple[int, int]) -> str:
         """What a block stands under: the line that leads into its list or table, or else a title."""

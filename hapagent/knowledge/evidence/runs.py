@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from hapagent.knowledge.evidence import english
 from hapagent.knowledge.evidence.names import TERM
 from hapagent.knowledge.evidence.quantities import Quantity, find_quantities
+from hapagent.parameters.numbers import split_scale
 
 LONGEST_SENTENCE = 1500  # characters
 
@@ -17,6 +18,7 @@ _SENTENCE_END = re.compile(
     r"|\.(?:(?<=[a-z]{5}\.)|(?<=\)\.))(?<!approx\.) (?=\d)"
 )
 _CITATION = re.compile(rf"{english.CITATION}|\(\d{{1,2}}[a-z]?\)")
+_SCALE_NOTE = re.compile(r"[(\[]([^()\[\]=]{3,24})[)\]](?= ?[:=] ?-?\d| (?:is|are) -?\d)")
 _JOINER = re.compile(
     rf"(?: ?{english.CITATION})*(?: ?[/×x] ?|"
     rf"(?:(?P<range> ?(?:[-–—~]|to|\.\.+|…) ?)|,? (?:and|or) |, ?)(?:(?P<symbol>{TERM}) ?= ?)?)"
@@ -76,8 +78,11 @@ def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 def find_runs(text: str, scope: tuple[int, int]) -> Iterator[Run]:
     run = None
     citations = [match.span() for match in _CITATION.finditer(text, *scope)]
+    citations += [
+        match.span() for match in _SCALE_NOTE.finditer(text, *scope) if split_scale(match[1])[0] != 1
+    ]
     for quantity in find_quantities(text, *scope):
-        if not quantity.unit and any(start < quantity.start < end for start, end in citations):
+        if any(start < quantity.start < end for start, end in citations):
             continue
         if run and (joiner := _JOINER.fullmatch(text, run.end, quantity.start)):
             run.quantities.append(quantity)

@@ -111,7 +111,7 @@ _ADOPTED = _any_of(r"we our following according same similar based as_\w+ed_in (
 _LAW = _any_of(r"regulat\w+ legal\w* FAA FCC ITU(?!-) WRC EASA prohibit\w* by_law by_(?:TS|ETSI|EN)_\d+")
 _CAPTION = re.compile(r"Fig(?:ure|\.)? ?(?:\d+(?:\.\d+)?[.:]|:) ", re.IGNORECASE)
 _PANEL = re.compile(r"\([a-h]\) \S+ ?=")
-_CITATION = re.compile(english.CITATION)
+_CITATION = re.compile(rf"(?!\[0){english.CITATION}")  # [0] stands for a note mark
 
 
 def is_anothers(reading: Reading, reader: Reader) -> bool:

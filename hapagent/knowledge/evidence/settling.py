@@ -53,8 +53,13 @@ def settle(readings: list[Scored]) -> tuple[Scored | None, list[Scored]]:
         unbeaten = all(_beats(leader, rival) for rival in ranked if rival is not leader)
         if score + _handicap(best) >= ENOUGH and unbeaten and not _is_one_case(best, readings):
             return best, []
+    return None, offered(readings)
+
+
+def offered(readings: list[Scored]) -> list[Scored]:
+    """The candidates to show when no value is settled, best first."""
     shown = [s for s in readings if s.reading.statement.doubt in ("", "list") and s.score >= WORTH_SHOWING]
-    return None, [scored for _, scored in rank(shown)[:MOST_RIVALS]]
+    return [scored for _, scored in rank(shown)[:MOST_RIVALS]]
 
 
 def _handicap(scored: Scored) -> float:

@@ -34,6 +34,7 @@ class Statement:
     scope: the span of its sentence or row
     doubt: why it is not one definite value: "range", "list", "bound", or "cap" for "up to"
     part: the heading of its part of a table
+    other_factor: if not 0, the number may also mean this many times as much, as under "C_D × 10^3"
     """
 
     quantity: Quantity
@@ -42,3 +43,4 @@ class Statement:
     scope: tuple[int, int]
     doubt: str = ""
     part: str = ""
+    other_factor: float = 0

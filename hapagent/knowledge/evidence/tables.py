@@ -3,21 +3,28 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import takewhile
 
 from hapagent.knowledge.evidence import english
 from hapagent.knowledge.evidence.names import TERM, has_head_word, is_symbol, namings, parse_phrase, stem
 from hapagent.knowledge.evidence.quantities import kinds_of
+from hapagent.parameters.numbers import GAP, split_scale
 
 VALUE_START = re.compile(
-    rf"(?:({TERM}) ?= ?)?(?:[Aa]bout |[Uu]p to |approx\.? |ca\. |[~≈<>≤≥\[({{] ?)*(?:[-–+] ?)?\.?\d"
+    rf"(?:({TERM}) ?= ?)?(?:[Aa]bout |[Uu]p to |approx\.? |ca\. |[~≈<>≤≥\[({{] ?)*"
+    rf"(?:[-–+] ?)?{GAP}?\.?[\d¼-¾]"
 )
 
 _LINE = re.compile(r"[^\n]+")
 _CELL = re.compile(r"\|([^|]*)(?=\|)")
 _INDEXED = re.compile(rf"({TERM})(?:\([ijknt]\)|\[[ijknt]\]|,? ?\(?∀.{{1,9}})")  # p_k(t), ∀k
 _NOT_A_VALUE = re.compile(r"\[\d+\]|\d[DG]\b|3GPP|\d+\.? [A-Z][a-z]{3}|3[ -]?dB [a-z]{3}")
-_BRACKETED = re.compile(r"[(\[](?:in )?([^()\[\]]{1,16})[)\]]|(?:, | in | ?/ ?|(?<=[a-z]{3})_)([^ ,]{1,10})$")
+_BRACKETED = re.compile(r"[(\[](?:in )?([^()\[\]]{1,24})[)\]]|(?:, | in | ?/ ?|(?<=[a-z]{3})_)([^ ,]{1,10})$")
+_SCALE_NOTE = re.compile(
+    r"[(\[](?:in )?(?P<inner>[^()\[\]]{1,32})[)\]]|"
+    r"(?:, |,? in | ?/ ?| ?(?=[x×*·] ?10))(?=[x×*·] ?10|10|thou|mill|hund|k$)(?P<tail>.{1,32})$"
+)
 _OWN_COLUMN = re.compile(
     r"\b(?:values?|default|baseline|nominal|proposed|current|selected|ours?|this (?:work|paper|study))\b",
     re.I,
@@ -42,6 +49,7 @@ class Entry:
 
     part: what heads its rows or its column, such as "Propeller"
     by_column: its name heads a column
+    title: the header of its values' column
     """
 
     names: list[Cell] = field(default_factory=list)
@@ -49,6 +57,7 @@ class Entry:
     unit: str = ""
     part: str = ""
     by_column: bool = False
+    title: str = ""
 
     @property
     def start(self) -> int:
@@ -81,7 +90,8 @@ def table_entries(rows: list[list[Cell]]) -> Iterator[Entry]:
         yield from _column_entries(header, body)
         return
     titled = any(
-        _OWN_COLUMN.search(c.text) or _NAME_COLUMN.search(c.text) or without_unit(c.text)[1] for c in header
+        _OWN_COLUMN.search(c.text) or _NAME_COLUMN.search(c.text) or without_unit(c.text)[0] != c.text
+        for c in header
     ) or (len(header) == 2 and has_head_word(header[1].text))
     titles = {cell.column: cell.text for cell in header} if titled else {}
     yield from _entries_by_row(body if titled else rows, titles)
@@ -127,7 +137,11 @@ def _column_entries(header: list[Cell], body: list[list[Cell]]) -> Iterator[Entr
         column = [cell for row in body for cell in row[title.column : title.column + 1]]
         unit = column[0].text.strip("[]()") if column else ""
         if title.text and (values := [cell for cell in column if cell.is_value]):
-            yield Entry([title], values, unit if kinds_of(unit) else "", by_column=True)
+            is_unit = kinds_of(unit) or (
+                column and _is_scaled_unit(column[0].text) and not column[0].text[0].isdigit()
+            )
+            values = [cell for cell in values if not (is_unit and cell is column[0])]
+            yield from [Entry([title], values, unit if is_unit else "", by_column=True)] if values else []
 
 
 def _row_entries(cells: list[Cell], titles: dict[int, str]) -> Iterator[Entry]:
@@ -135,7 +149,12 @@ def _row_entries(cells: list[Cell], titles: dict[int, str]) -> Iterator[Entry]:
     entries = [Entry()]
     for cell in cells:
         entry, title = entries[-1], titles.get(cell.column, "")
-        if cell.is_value and "=" in cell.text and (entry.values or not entry.names):
+        is_unit_column = title.lower().startswith("unit") or (
+            entry.values and not title and not cell.is_value
+        )
+        if entry.names and is_unit_column and _is_scaled_unit(cell.text):
+            entry.unit = cell.text.strip("[]()")
+        elif cell.is_value and "=" in cell.text and (entry.values or not entry.names):
             entries.append(Entry([], [cell]))
         elif entry.names and (cell.is_value or (not entry.values and _is_worded_value(cell, title, entry))):
             entry.values.append(cell)
@@ -155,8 +174,15 @@ def _row_entries(cells: list[Cell], titles: dict[int, str]) -> Iterator[Entry]:
     for entry in (entry for entry in entries if entry.values):
         own = [cell for cell in entry.values if _OWN_COLUMN.search(titles.get(cell.column, ""))]
         entry.values = own if len(own) == 1 else entry.values
-        entry.unit = entry.unit or without_unit(titles.get(entry.values[0].column, ""))[1]
+        entry.title = titles.get(entry.values[0].column, "")
+        entry.unit = entry.unit or without_unit(entry.title)[1]
         yield entry
+
+
+def _is_scaled_unit(text: str) -> bool:
+    """Whether a cell reads like "×10^3" or "thousand m^3"."""
+    factor, unit = split_scale(text.strip("[]()"))
+    return factor != 1 and text != "k" and (not unit or bool(kinds_of(unit)))
 
 
 def _is_worded_value(cell: Cell, title: str, entry: Entry) -> bool:
@@ -173,7 +199,7 @@ def _unit_cell(cell: Cell, title: str, entry: Entry) -> str | None:
     unit = cell.text.strip("[]()")
     if unit in ("-", "–", "—", ""):
         return ""
-    if title.lower().startswith("unit"):
+    if title.lower().startswith("unit") or (GAP in unit and len(unit) < 8):
         return unit
     if len(unit) == 1 and unit == cell.text:  # it may be a symbol
         is_named = any(parse_phrase(name.text).heads for name in entry.names[0 if entry.values else -1 :])
@@ -182,12 +208,36 @@ def _unit_cell(cell: Cell, title: str, entry: Entry) -> str | None:
 
 
 def without_unit(name: str) -> tuple[str, str]:
-    """ "Bandwidth (MHz)" as its name and its unit. A lone letter in round brackets may be a symbol."""
+    """Split "Bandwidth (MHz)" into its name and its unit. A lone letter in brackets may be a symbol."""
+    name = without_scale(name)[0]
     for match in reversed(list(_BRACKETED.finditer(name))):
         unit = match[1] or match[2]
+        if GAP in unit:
+            return name, GAP
         if kinds_of(unit) and (len(unit) > 1 or unit in "mW%" or match[0][0] == "["):
             return (name[: match.start()] + name[match.end() :]).strip(), unit
     return name, ""
+
+
+@lru_cache(maxsize=4096)
+def without_scale(name: str) -> tuple[str, float, bool]:
+    """Split "Volume (10^3 m^3)" into "Volume (m^3)" and 1000, and say whether the factor may be a divisor.
+
+    It may in "Viscosity × 10^5": many authors mean that the column holds the value times 10^5.
+    """
+    for note in _SCALE_NOTE.finditer(name):
+        written = note["inner"] or note["tail"]
+        first, comma, second = written.rpartition(", ")
+        (factor, unit), (late, rest) = split_scale(written), split_scale(second)
+        if comma and late != 1 and not rest and kinds_of(first):  # (ft, thousands)
+            factor, unit = late, first
+        is_symbol_k = written == "k" and not note[0].startswith(("[", " in", "(in"))
+        if factor != 1 and not is_symbol_k and (not unit or kinds_of(unit.strip("()[]")) or unit.isalpha()):
+            unit = unit.strip("()[]")
+            kept = f" [{unit}]" if kinds_of(unit) else ""
+            may_divide = bool(note["tail"]) and note["tail"][0] in "x×*·"
+            return f"{name[: note.start()].rstrip()}{kept}{name[note.end() :]}".strip(), factor, may_divide
+    return name, 1, False
 
 
 def is_symbol_cell(name: str) -> bool:

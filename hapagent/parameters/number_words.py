@@ -8,7 +8,8 @@ _BELOW_TWENTY = (
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 SMALL = dict(zip(f"{_BELOW_TWENTY} {_TENS}".split(), (*range(20), *range(20, 100, 10)), strict=True))
-SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "billion": 10**9}
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+SCALES |= {"lakh": 10**5, "crore": 10**7}
 _PARTS = {"half": 2, "third": 3, "quarter": 4}
 
 SCALE = "|".join(SCALES)
@@ -23,7 +24,7 @@ _OPENING = (
     r"half an?(?= (?:kilo|mega|giga|hour|met(?:er|re)|ton|watt))"
 )
 
-_REST = rf"(?:(?:[ -]| point |{_AND}){_WORD}|{_PART}){{0,40}}"
+_REST = rf"(?:(?:[ -]| point |{_AND}){_WORD}|{_PART}| [0-9]{{1,3}} (?:{SCALE})){{0,40}}"
 
 #: A whole run of number words, well formed or not, so that a part of it is never read alone.
 WORDS = rf"\b(?i:(?:{_OPENING}|{_WORD}){_REST})"
@@ -36,14 +37,16 @@ def words_value(text: str, leading: float | None = None) -> float | None:
 
     leading: the number in digits before the words, as in "1.2 million"
     """
-    words = [word for word in re.findall("[a-z]+", text.lower()) if word not in ("and", "of")]
+    words = [word for word in re.findall(r"\w+", text.lower()) if word not in ("and", "of")]
     groups: list[float] = []  # each is smaller than the scale of the one before
     current, room, last_scale = leading, 0.0, float("inf")  # room: what the next word must stay below
     while words:
         word = words.pop(0)
         if word == "a":
             continue
-        if word in SMALL and (current is None or 0 < SMALL[word] < room):
+        if word.isdigit() and current is None:
+            current, room = int(word), 0
+        elif word in SMALL and (current is None or 0 < SMALL[word] < room):
             current, room = (current or 0) + SMALL[word], 10 if SMALL[word] >= 20 else 0
         elif word == "point" and current is not None and SMALL.get(words[0], 10) < 10:
             count = next((i for i, each in enumerate(words) if SMALL.get(each, 10) > 9), len(words))

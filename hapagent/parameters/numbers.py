@@ -21,7 +21,9 @@ _SUFFIXES = {"k": " thousand", "K": " thousand", "M": " million", "mn": " millio
 _COMMA_GROUPED = r"[1-9][0-9]{0,2}(?:(?:,[0-9]{2}){0,4}(?:,[0-9]{3})+)(?![0-9])(?:[.·][0-9]+)?"
 _SPACE_GROUPED = r"[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?"
 _DOT_GROUPED = r"[1-9][0-9]{0,2}(?:(?:\.[0-9]{3})+,[0-9]+|(?:\.[0-9]{3}){2,}(?![0-9]))"
-_DECIMAL = r"[0-9]+(?:(?:[.,]|·(?!10 ?[\^*⁻⁰¹²³⁴-⁹]))[0-9]+(?:(?<=\.[0-9]{3})(?: [0-9]{3})+\b)?)?|\.[0-9]+"
+_DECIMAL = (
+    r"[0-9]+(?:[.,·](?!10(?:\^[^\[]|\*\*|[⁻⁰¹²³⁴-⁹]))[0-9]+(?:(?<=\.[0-9]{3})(?: [0-9]{3})+\b)?)?|\.[0-9]+"
+)
 _EXPONENT = r"[-–+]? ?[0-9]+(?:\.[0-9]+)?"
 POWER_OF_TEN = rf"10 ?(?:(?:\^|\*\*) ?(?:[({{] ?{_EXPONENT} ?[)}}]|{_EXPONENT})|[⁻⁺]?[⁰¹²³⁴-⁹]+)"
 _FRACTION = (
@@ -32,7 +34,8 @@ _FRACTION = (
 _SUFFIX = r"k(?![\w/])| ?(?:[mb]n\b|[kKM](?= (?:[a-z]{3,}s|kg|ft|feet|lbs?|m|W)\b))"
 _DIGITS = (
     rf"{_FRACTION}|{POWER_OF_TEN}|(?:{_DOT_GROUPED}|{_COMMA_GROUPED}|{_SPACE_GROUPED}|{_DECIMAL})"
-    rf"(?:\.?[eE](?:[-–+]?[0-9]+| ?[-–+] ?[0-9]+|\^\{{?-[0-9]+\}}?)| ?[xX×*·] ?{POWER_OF_TEN}|{_SUFFIX})?"
+    rf"(?:\.?[eE](?:[-–+]?[0-9]+| ?[-–+] ?[0-9]+|\^\{{?-[0-9]+\}}?)|"
+    rf"(?: ?[xX×*·] ?|\.){POWER_OF_TEN}|{_SUFFIX})?"
 )
 _SIGN = r"[-+]|(?<!or )\b(?:[Mm]inus|[Nn]egative) "
 
@@ -70,7 +73,7 @@ def _digits_value(text: str, decimal_mark: str) -> float:
     if fraction := re.fullmatch(r"([0-9]*?)[ -]?(?:([¼-¾⅐-⅞])|\b([0-9]+)[/⁄]([0-9]+))", text):
         whole, glyph, above, below = fraction.groups()
         return float(whole or 0) + (unicodedata.numeric(glyph) if glyph else float(above) / float(below))
-    mantissa, *exponent = re.split(r"\.?[eE]|(?: ?[xX×*·] ?|^)10 ?(?:\^|\*\*)", text)
+    mantissa, *exponent = re.split(r"\.?[eE]|(?: ?[xX×*·] ?|\.|^)10 ?(?:\^|\*\*)", text)
     power = re.sub(r"[ ^(){}]", "", exponent[0]) if exponent else "0"
     if is_ambiguous(mantissa):
         grouping = "" if exponent else "," if decimal_mark == "." else "."
@@ -91,8 +94,11 @@ def split_scale(text: str) -> tuple[float, str]:
 
     Reads `×10^3`, `x1000`, `1e-3`, `'000`, `thousands`, `thousands of` and `k`. With none, the factor is 1.
     """
-    digits = rf"{POWER_OF_TEN}|1[eE][-+]?[0-9]+|1[, ]?000(?:,?000)?(?!$)|(?:(?<=[xX×])|(?<=[xX×] ))1[, ]?000?(?:,?000)?"
-    scale = rf"(?P<digits>{digits})s?|(?P<word>(?i:{SCALE}))s?|['’]?000s?|k"
+    thousands = r"1[, ]?000(?:,?000)?"  # alone, it is a value rather than a scale
+    digits = (
+        rf"{POWER_OF_TEN}|1[eE][-+]?[0-9]+|{thousands}(?!$)|(?:(?<=[xX×])|(?<=[xX×] ))(?:{thousands}|100)"
+    )
+    scale = rf"(?P<digits>{digits})s?|(?P<word>(?i:{SCALE}))s?|['’]?000s?|k|(?<=in )K"
     plain = plain_signs(text)
     match = re.match(
         rf"(?:in )?(?:units of )?[xX×*·]? ?(?:{scale})(?: of)?(?: |$|(?<=[0-9}}])(?=[a-z]))", plain

@@ -1,5 +1,6 @@
 """A row passes only if its quote, where it stands, ties its value and unit to its quantity."""
 
+import re
 from itertools import islice
 
 import pytest
@@ -9,6 +10,7 @@ from hapagent.knowledge.document import Document, Page
 from hapagent.knowledge.evidence import find_evidence
 from hapagent.parameters.table import Row, Source
 from hapagent.validators.grounding import check_grounding
+from hapagent.validators.whole_numbers import longer_number
 
 TEXT = """Our airship has these figures: the length l = 140 m, the width d = 34 m, the volume Ω = 85000 m^3, \
 the tail factor K_F = 1.12 and the motor efficiency η_m = 0.85. Its maximum airspeed is 25 m/s.
@@ -113,3 +115,69 @@ def test_no_seeded_corruption_of_a_true_row_is_admitted():
     assert len(rows) == 14
     assert {outcome(row, documents) for row in rows} == {"admitted"}
     assert {outcome(row, documents) for _, row in islice(corrupted(rows, seed=1), 300)} == {"refused"}
+
+
+def outcome_in(text, name, value, quote=None, approved=False):
+    row = Row(name, value, "document", Source("p.pdf", 1, quote or text), approved=approved)
+    check = check_grounding(row, Document("p.pdf", (Page(1, text),)))
+    return "held" if check.held else check.status
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("twenty five users", "five"),
+        ("twenty-five users", "twenty"),
+        ("one hundred and twenty users", "twenty"),
+        ("1.5k kg", "1.5"),
+        ("1.2 million episodes", "1.2"),
+        ("2 1/2 kg", "2"),
+        ("85,000 m^3", "85"),
+        ("85 000 m^3", "000 m^3"),
+        ("2·4 GHz", "4 GHz"),
+        ("3 × 10^8", "3"),
+        ("is −100 dBm", "100 dBm"),
+        ("46 ft 6 in", "46 ft"),
+        ("46 ft 6 in", "6 in"),
+        ("500 m�", "500 m"),
+        ("is � 30 dBm", "30 dBm"),
+    ],
+)
+def test_a_part_of_a_number_is_known_without_the_reader(text, part):
+    start = text.index(part)
+    assert part in longer_number(text, start, start + len(part)) != part
+
+
+def test_the_gate_refuses_a_part_even_if_the_reader_of_numbers_gives_it(monkeypatch):
+    only_five = re.compile("(?P<sign>-)?(?:(?P<flat>#)|(?P<small>#)|(?P<plain>five))")
+    monkeypatch.setattr("hapagent.knowledge.evidence.quantities._NUMBER", only_five)
+    assert outcome_in("We consider five users here.", "num_users", 5) == "pass"
+    assert outcome_in("We consider twenty five users here.", "num_users", 5, approved=True) == "fail"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "value", "quote"),
+    [
+        ("We consider twenty five users.", "num_users", 5, "five users"),
+        ("The payload mass is 1.5k kg.", "payload_mass", 1.5, None),
+        ("The hull diameter is 46 ft 6 in.", "hull_diameter", 14.0208, "diameter is 46 ft"),
+        ("The hull length is 140 ± 2 m.", "hull_length", 2, "2 m"),
+        ("The transmit power is 500 �W.", "transmit_power", 500, None),
+        ("| Episodes (×10^3) | 5 |", "episodes", 5, None),
+        ("The payload mass is 1.200 kg at 17,5 m/s.", "payload_mass", 1.2, None),
+    ],
+)
+def test_approval_does_not_admit_a_part_of_a_number(text, name, value, quote):
+    assert outcome_in(text, name, value, quote, approved=True) == "fail"
+
+
+@pytest.mark.parametrize("value", [1.2, 1200])
+def test_either_reading_of_an_undecided_number_awaits_approval(value):
+    assert outcome_in("The payload mass is 1.200 kg.", "payload_mass", value) == "held"
+    assert outcome_in("The payload mass is 1.200 kg.", "payload_mass", value, approved=True) == "pass"
+
+
+@pytest.mark.parametrize("lead", ["A HAP serves a farm.", "The transmit power of the UAV is 5 W."])
+def test_a_sensors_power_is_not_admitted_as_the_platforms(lead):
+    quote = "Each IoT sensor has a transmit power of 0.1 W"
+    assert outcome_in(f"{lead} {quote}.", "transmit_power", 0.1, quote) == "held"

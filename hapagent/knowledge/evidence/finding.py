@@ -51,9 +51,10 @@ def settle_evidence(reader: Reader, scored: list[Scored]) -> Evidence:
         own = [item for item in by_name[name] if not is_not_the_platforms(item.reading, reader)]
         settled, unsettled = settle(own)
         if name == "transmit_power" and not settled and not unsettled:  # power control may want a sensor's
-            settled, unsettled = None, offered(by_name[name])
+            unsettled = offered(by_name[name])
         if settled and settled.reading.other_value is not None:
-            settled, unsettled = None, [settled]
+            unsettled = [settled]
+            settled = None
         rows += [cited_row(reader, settled.reading)] if settled else []
         rivals += [row for item in unsettled for row in _candidate_rows(reader, item.reading)]
     return Evidence(Table(tuple(rows), tuple(rivals)), _other_rows(reader, [item.reading for item in scored]))

@@ -14,12 +14,16 @@ from hapagent.parameters.units import COUNT, FRACTION, KINDS, Kind, read_compoun
 NOTE_MARK = re.compile(r"\^\[[^\[\]\n|]{1,20}\]")
 
 _PLAIN = PLAIN_CHARACTERS | dict(zip("µϵ∼⇥←º˚", "με~×=°°", strict=True))
-_FANCY = re.compile(f"[{''.join(_PLAIN)}]")
+# A thin space before three digits groups thousands, as an apostrophe does.
+_FANCY = re.compile(rf"[{''.join(_PLAIN)}](?P<group>(?<=[0-9][\u2009\u202f])(?=[0-9]{{3}}(?![0-9])))?")
 
 # A lost superscript: 3 × 108 is 3 × 10^8, and 10-4 cannot be a range.
 _FLATTENED = r"(?P<flat>[1-9](?:[.,]\d+)? ?[x×*·] ?10) ?(?P<exponent>[-–] ?\d\d?|[2-9]|1\d)(?![\d^]|\.\d)"
 _SMALL = r"10[-–] ?(?P<small>[1-9](?!\d|\.\d)|[12]\d(?= ?m?W/Hz))"
-_SIGN = r"(?<![\d%)\]])[-–](?:(?:(?<=[=:(|] .)|(?<= (?:is|of|to|as|be) .)) )?|(?<!or )(?<!and )(?:minus|negative) "
+_SIGN = (
+    r"(?<![\d%)\]])[-–](?:(?:(?<=[=:(|] .)|(?<= (?:is|of|to|as|be) .)) )?|"
+    r"(?<!or )(?<!and )(?:minus|negative) "
+)
 # How numbers in words begin. Testing this first spares most words the whole pattern.
 _INITIALS = "|".join(sorted({word[:3] for word in SMALL})) + "|hal|min|neg|few|man|cou|a "
 # A number starts nowhere inside a name or a script.
@@ -33,7 +37,8 @@ _TOTAL = re.compile(r" ?= ?(\d{1,6})\b")
 _TOLERANCE = re.compile(r" ?(?:±|\+/?-) ?\d[\d.,]*(?<![.,])| \((?:±|\+/?-) ?\d[\d.,]*\)|\(\d\d?\)(?= \w)")
 _AFTER_BRACKET = re.compile(rf"\)(?: ?[x×*·] ?(?=10\D{{1,4}}\d\d?(?!\d))({POWER_OF_TEN}))?")
 _POWER_AFTER = re.compile(rf" ?[x×*·] ?{POWER_OF_TEN}|[eE][-+]?\d+")
-_PIECE = r"(?:dB ?\(m?W[^ ]*\)|dB\([^ ]*\)|[A-Za-zμ°%]+(?:\^\{?[-–]?\d\}?|[-–]?[123](?![\d.]\d)|[⁻¹²³]+)?)"
+_DECIBELS_OVER = r"dB(?: (?=\(m?W))?\((?:[^()]|\([^()]{1,9}\)){1,12}\)"  # dB(W/Hz)
+_PIECE = rf"(?:{_DECIBELS_OVER}|[A-Za-zμ°%]+(?:\^\{{?[-–]?\d\}}?|[-–]?[123](?![\d.]\d)|[⁻¹²³]+)?)"
 _UNIT = re.compile(rf"( ?[-\[(]?)({_PIECE}(?:(?: ?[/·] ?|[.*](?=[a-z]))\(?{_PIECE}(?: s\)|\))?)*)")
 _MORE_UNIT = re.compile(rf"[ -](?:per (?:square |cubic )?)?{_PIECE}(?:/{_PIECE})*")
 #: What makes a known unit the start of an unknown one: "m s^-2", "kWh per day".
@@ -75,7 +80,7 @@ class Quantity:
 
 def plain(text: str) -> str:
     """One code point for each sign and space. Offsets stay as they are."""
-    return _FANCY.sub(lambda match: _PLAIN[match[0]], text)
+    return _FANCY.sub(lambda match: "'" if match["group"] is not None else _PLAIN[match[0]], text)
 
 
 @lru_cache(maxsize=4096)
@@ -111,7 +116,7 @@ def find_quantities(
         hidden = GAP in text[max(0, match.start() - 2) : start + 1 + (not unit)]
         if hidden or math.isnan(number) or _CUT_SHORT.match(text, start):
             number, unit, sides = 0.0, GAP, ()
-        yield Quantity(number, unit, match.start(), start, sides)
+        yield Quantity(number, unit, match.start() - text.endswith(GAP, 0, match.start()), start, sides)
 
 
 def _number(match: re.Match[str], end: int, pairs: bool) -> tuple[float | None, int]:

@@ -8,7 +8,8 @@ from itertools import takewhile
 
 from hapagent.knowledge.evidence import english
 from hapagent.knowledge.evidence.names import TERM, has_head_word, is_symbol, namings, parse_phrase, stem
-from hapagent.knowledge.evidence.quantities import kinds_of
+from hapagent.knowledge.evidence.quantities import find_quantities, kinds_of
+from hapagent.parameters.number_words import SMALL
 from hapagent.parameters.numbers import GAP, split_scale
 
 VALUE_START = re.compile(
@@ -76,9 +77,14 @@ def _cell(match: re.Match[str], column: int) -> Cell:
     start = match.start(1) + match[1].find(text)
     if (indexed := _INDEXED.fullmatch(text)) and is_symbol(indexed[1]):
         text = indexed[1]
-    return Cell(
-        text, start, start + len(text), column, bool(VALUE_START.match(text)) and not _NOT_A_VALUE.match(text)
-    )
+    is_value = (VALUE_START.match(text) and not _NOT_A_VALUE.match(text)) or _is_in_words(text)
+    return Cell(text, start, start + len(text), column, bool(is_value))
+
+
+def _is_in_words(text: str) -> bool:
+    """Whether a cell holds only a number in words, with any unit."""
+    is_likely = re.split("[ -]", text, maxsplit=1)[0].lower() in SMALL
+    return is_likely and any(each.end - each.start == len(text) for each in find_quantities(text))
 
 
 def table_entries(rows: list[list[Cell]]) -> Iterator[Entry]:
@@ -227,9 +233,9 @@ def without_scale(name: str) -> tuple[str, float, bool]:
     """
     for note in _SCALE_NOTE.finditer(name):
         written = note["inner"] or note["tail"]
-        first, comma, second = written.rpartition(", ")
+        first, comma, second = written.replace(" ×", ", ×").rpartition(", ")
         (factor, unit), (late, rest) = split_scale(written), split_scale(second)
-        if comma and late != 1 and not rest and kinds_of(first):  # (ft, thousands)
+        if comma and late != 1 and not rest and kinds_of(first := first.rstrip(",")):  # (ft, thousands)
             factor, unit = late, first
         is_symbol_k = written == "k" and not note[0].startswith(("[", " in", "(in"))
         if factor != 1 and not is_symbol_k and (not unit or kinds_of(unit.strip("()[]")) or unit.isalpha()):

@@ -1,6 +1,7 @@
 """What stands beside a number and is no part of it: a note's mark, a picture, a tab."""
 
 import re
+from collections import Counter
 
 from hapagent.knowledge.readers.notation import CELL_BREAK, UNKNOWN
 
@@ -12,7 +13,9 @@ _SCRIPT = re.compile(r"\^(?:\{([^{}]*)\}|(\d+|[a-z]|[*†‡])(?!\w|\.\d))")
 _NOTE = re.compile(r"(?:\| )?\^(?:\{(\d\d?|[a-z])\)?\}|(\d\d?|[a-z]) ) ?[A-Z][A-Za-z ]")
 _NEVER_A_POWER = re.compile(r"\[[\d,;\s-]+\]|\d+(?:, ?\d+)*\)|[*†‡§¶]+")
 _NUMBER = re.compile(r"(?<![\w.])\d[\d.,]*(?<=\d)$")
-_PLAIN_WORD = re.compile(r"(?:[A-Za-z][a-z]{3}|[.,;:])$")
+_VALUE = re.compile(
+    r"\d(?: ?[^\s\d.,;:]{1,6})?(?<![×·x*] 10)(?<![×·x*]10)$"
+)  # a number, perhaps with its unit
 
 
 def mark(label: str) -> str:
@@ -29,26 +32,19 @@ def with_gaps(text: str) -> str:
 def with_marks(blocks: list[str]) -> list[str]:
     """A page's blocks, with each superscript on a number or a unit that is a note's mark written as one."""
     labels = {note[1] or note[2] for block in blocks if (note := _NOTE.match(block))}
-    places: dict[str, list[str]] = {label: [] for label in labels}  # what stands before each use of a label
-    for block in blocks if labels else []:
-        for found in _SCRIPT.finditer(block, 3):
-            for label in labels.intersection((found[1] or found[2]).split(",")):
-                places[label].append(_before(found))
+    scripts = (found for block in (blocks if labels else []) for found in _SCRIPT.finditer(block, 3))
+    uses = Counter(label for found in scripts for label in (found[1] or found[2] or "").split(","))
 
     def spell(found: re.Match[str]) -> str:
-        label, before = found[1] or found[2] or "", _before(found)
-        if not before.strip() or _PLAIN_WORD.search(before):
+        label, before = found[1] or found[2] or "", found.string[max(found.start() - 16, 0) : found.start()]
+        if not _VALUE.search(before):
             return found[0]
         number = _NUMBER.search(before)
         is_on_a_value = number and number[0] not in ("10", "2")
         if _NEVER_A_POWER.fullmatch(label):
             return mark(label) if number or label[0] == "[" else found[0]
         is_listed = re.fullmatch(r"1|\d+(?:[,-] ?\d+)+", label)
-        is_noted = label in labels and (is_on_a_value or len(places[label]) == 1)
+        is_noted = label in labels and (is_on_a_value or uses[label] == 1)
         return mark(label) if is_noted or (is_on_a_value and is_listed) else found[0]
 
     return [_SCRIPT.sub(spell, block) if "^" in block else block for block in blocks]
-
-
-def _before(found: re.Match[str]) -> str:
-    return found.string[max(found.start() - 16, 0) : found.start()]

@@ -73,9 +73,7 @@ def _show(root: Tag, folder: Path | None) -> bool:
         tag.name = _ROLES[str(tag["role"])]
     for link in root.find_all("a", href=re.compile("#")):
         _mark_note(link)
-    if not root.find(
-        lambda tag: tag.name in ("style", "link", "font") or {"style", "class"} & set(tag.attrs)
-    ):
+    if not (root.find(["style", "link", "font"]) or root.find(style=True) or root.find(class_=True)):
         return False
     from hapagent.knowledge.readers.html.styles import apply_styles
 

@@ -50,9 +50,9 @@ class Cascade:
         if tag.has_attr("style"):
             matches.append((None, 1, _declarations(tinycss2.parse_blocks_contents(str(tag["style"])))))
         ranked = [
-            ((important, weight), pseudo, *pair)
+            ((important, weight), pseudo, name, value)
             for pseudo, weight, own in matches
-            for important, *pair in own
+            for important, name, value in own
         ]
         styles: dict[str | None, Declarations] = {None: {}}
         for _, pseudo, name, value in sorted(ranked, key=lambda entry: entry[0]):

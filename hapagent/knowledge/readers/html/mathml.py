@@ -27,14 +27,11 @@ def spell_math(root: Tag) -> None:
     for drawn in [*root.find_all(class_=_TYPESET), *root.find_all(["mjx-container", "math"])]:
         if not any(parent is root for parent in drawn.parents):
             continue
-        math, source = (
-            drawn if drawn.name == "math" else drawn.find("math"),
-            drawn.find(attrs={"data-latex": True}),
-        )
-        if math:
+        if math := drawn if drawn.name == "math" else drawn.find("math"):
             drawn.replace_with(_text(math))
         else:
-            drawn.replace_with(_latex(str(source["data-latex"])) if source else notation.UNKNOWN)
+            typed = drawn.select_one("[data-latex]")
+            drawn.replace_with(_latex(str(typed["data-latex"]) if typed else ""))
     for picture in root.find_all("img", alt=True):
         if re.search(r"\b(la)?tex\b|math", " ".join(picture.get_attribute_list("class"))):
             picture.replace_with(_latex(str(picture["alt"])))

@@ -1,5 +1,7 @@
 """PDF, laid out from the positions of its glyphs."""
 
+import mmap
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,6 +15,7 @@ import pypdfium2.raw as pdfium_c
 from hapagent.errors import require_extra
 from hapagent.knowledge.document import Document, Page, UnreadableError
 from hapagent.knowledge.readers import notation
+from hapagent.knowledge.readers.marks import with_marks
 from hapagent.knowledge.readers.pdf.geometry import Block
 from hapagent.knowledge.readers.pdf.layout import lay_out, style_of
 from hapagent.knowledge.readers.pdf.margins import without_margins
@@ -22,6 +25,7 @@ from hapagent.knowledge.readers.pdf.sheet import Sheet, blocks_of, read_sheet
 
 MAX_PAGES = 3000
 MAX_OCR_PAGES = 200
+_GAP_AT_A_NUMBER = re.compile(rf"{notation.UNKNOWN}(?: ?\d|(?<=\d.)|(?<=\d .))")
 
 
 @contextmanager
@@ -33,6 +37,11 @@ def opened(path: Path) -> Iterator[Any]:
             raise UnreadableError("It needs a password. Save a copy without one.") from None
         raise UnreadableError("It is damaged, cut short, or not a PDF. Download it again.") from None
     try:
+        # PDFium does not tell whether a placed drawing lies in a layer, but that entry is never compressed.
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            pdf.has_layered_forms = bool(re.search(rb"/OC\s+\d+ \d+ R", data))
+        if pdf.get_formtype() == pdfium_c.FORMTYPE_ACRO_FORM:
+            pdf.init_forms()
         yield pdf
     finally:
         pdf.close()
@@ -55,7 +64,7 @@ def read(path: Path, ocr: bool) -> Document:
         for sheet in sheets:
             blocks[sheet.index + 1] += _turned(sheet, style)
         pages = tuple(_page(number, blocks.get(number, [])) for number in range(1, len(pdf) + 1))
-    return Document(path.name, pages, _title(blocks.get(1, [])), tuple(_notes(sheets, damaged, ocr)))
+    return Document(path.name, pages, _title(blocks.get(1, [])), tuple(_notes(sheets, pages, damaged, ocr)))
 
 
 def _sheets(pdf: Any, ocr: bool) -> tuple[list[Sheet], list[int]]:
@@ -80,7 +89,8 @@ def _page(number: int, blocks: list[Block]) -> Page:
     spans: list[tuple[int, int]] = []
     start = 0
     blocks = [block for block in blocks if block.text]
-    for block in blocks:
+    for block, text in zip(blocks, with_marks([block.text for block in blocks]), strict=True):
+        block.text = block.text if block.recognised else text
         if block.recognised:
             is_adjacent = spans and spans[-1][1] == start - 2
             spans.append((spans.pop()[0] if is_adjacent else start, start + len(block.text)))
@@ -96,12 +106,16 @@ def _title(blocks: list[Block]) -> str:
     return notation.first_heading(block.text for block in largest)
 
 
-def _notes(sheets: list[Sheet], damaged: list[int], ocr: bool) -> Iterator[str]:
+def _notes(sheets: list[Sheet], pages: tuple[Page, ...], damaged: list[int], ocr: bool) -> Iterator[str]:
     advice = "Reading it needs OCR. In a clone of hapagent, run: pip install '.[ocr]'"
     if ocr:
         advice = f"OCR reads {MAX_OCR_PAGES} pages of a file at most. Split it."
     for cause in dict.fromkeys(sheet.unread for sheet in sheets if sheet.unread):
         yield f"{_pages([s.index + 1 for s in sheets if s.unread == cause])} {cause}. {advice}"
+    if hiding := [sheet.index + 1 for sheet in sheets if sheet.hides]:
+        yield f"{_pages(hiding)} text that is hidden, clipped or covered. It was left out."
+    if gapped := [page.number for page in pages if _GAP_AT_A_NUMBER.search(page.text)]:
+        yield f"{_pages(gapped)} signs beside numbers that could not be read, and show as {notation.UNKNOWN}."
     if damaged:
         yield f"{_pages(damaged)} damaged content. Download the file again."
 

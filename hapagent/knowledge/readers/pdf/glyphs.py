@@ -7,10 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hapagent.knowledge.readers.notation import UNKNOWN
-from hapagent.knowledge.readers.pdf import batch, symbols
+from hapagent.knowledge.readers.pdf import batch, strokes, symbols
+from hapagent.knowledge.readers.pdf.annotations import Annotations
 from hapagent.knowledge.readers.pdf.geometry import Boxes, Span, upright
+from hapagent.knowledge.readers.pdf.objects import TEXT, Objects
+from hapagent.knowledge.readers.pdf.visibility import Sight
 
-_BLANKS = [0x0A, 0x0D, 0x20, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000]
+_IS_BLANK = np.isin(np.arange(0x3002), [0x0A, 0x0D, 0x20, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000])
 _MATH_LETTERS = 0x1D400
 _SPACE, _WIDE_GAP = 0.2, 0.5  # in ems
 
@@ -33,7 +36,18 @@ class _Glyphs:
     spaced: NDArray[np.bool_]
 
 
-def read_text_layer(page: Any) -> TextLayer:
+def read_text_layer(page: Any, objects: Objects, sight: Sight, notes: Annotations) -> TextLayer:
+    """PDFium orders the text of a line from left to right as the page is turned, so it is turned upright."""
+    shown = page.get_rotation()
+    layer = _read(page, objects, sight, notes)
+    if (rotation := 90 * next(iter(layer.spans), shown // 90)) != shown:
+        page.set_rotation(rotation)
+        layer = _read(page, objects, sight, notes)
+        page.set_rotation(shown)
+    return layer
+
+
+def _read(page: Any, objects: Objects, sight: Sight, notes: Annotations) -> TextLayer:
     text_page = page.get_textpage()
     try:
         handle = batch.address(text_page.raw)
@@ -45,11 +59,15 @@ def read_text_layer(page: Any) -> TextLayer:
         if symbols.is_garbled(handle, indices, codes[indices]):
             return TextLayer({}, is_garbled=True)
         glyphs = _measure(handle, indices, codes)
+        hidden = sight.unseen(handle, indices)
     finally:
         text_page.close()
     counts = np.bincount(glyphs.turns[glyphs.turns >= 0])
     directions = [int(turns) for turns in np.argsort(-counts, kind="stable") if counts[turns]]
-    spans = {turns: _spans(glyphs, page.get_bbox(), turns) for turns in directions}
+    drawn = objects[:0] if sight.is_scan else objects[objects["kind"] != TEXT]
+    spans = {
+        turns: _spans(_shown(glyphs, hidden, drawn, notes, page.get_bbox(), turns)) for turns in directions
+    }
     return TextLayer({turns: found for turns, found in spans.items() if found})
 
 
@@ -66,13 +84,13 @@ def _visible(codes: NDArray[Any]) -> NDArray[Any]:
     """The indices of glyphs with ink. Surrogate pairs are combined in place."""
     pairs = np.flatnonzero((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))
     codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
-    return np.flatnonzero(~np.isin(codes, _BLANKS) & (codes >> 11 != 0x1B) & (codes <= 0x10FFFF))
+    return np.flatnonzero(~_IS_BLANK.take(codes, mode="clip") & (codes >> 11 != 0x1B) & (codes <= 0x10FFFF))
 
 
 def _measure(handle: int, indices: NDArray[Any], codes: NDArray[Any]) -> _Glyphs:
     """Only boxes are fetched for every glyph; the rest once for each run of boxes that are level."""
     boxes = batch.written("FPDFText_GetLooseCharBox", indices.tolist(), 4, handle)[:, [0, 3, 2, 1]]
-    starts = np.r_[True, np.abs(np.diff(boxes[:, [1, 3]], axis=0)).max(axis=1) > 0.01]
+    starts = np.r_[True, np.maximum(*np.abs(np.diff(boxes.T[[1, 3]]))) > 0.01]
     run, firsts = np.cumsum(starts) - 1, indices[starts].tolist()
     origins = batch.written("FPDFText_GetCharOrigin", firsts, 2, handle)[:, [0, 1, 0, 1]]
     a, b, c, d = batch.written("FPDFText_GetMatrix", firsts, 6, handle).T[:4]
@@ -89,35 +107,55 @@ def _measure(handle: int, indices: NDArray[Any], codes: NDArray[Any]) -> _Glyphs
     is_odd = starts & np.r_[starts[1:], True] & ((heights > 1.3 * sizes)[run] | may_be_a_sign)
     mended = symbols.mend_codes(handle, indices, codes[indices], sizes[run], is_odd, turns)
     # Word maps each letter of an equation to two of it, so that 100 m would read 100 mm.
-    mended[1:][(mended[1:] >= _MATH_LETTERS) & (np.diff(mended) == 0) & (boxes[1:] == boxes[:-1]).all(1)] = 0
-    return _Glyphs(mended, boxes, origins[run], sizes[run], turns, np.diff(spaces, prepend=0) > 0)
+    mended[1:][
+        (mended[1:] >= _MATH_LETTERS) & (np.diff(mended) == 0) & (np.diff(boxes[:, 0]) == 0) & ~starts[1:]
+    ] = 0
+    return _Glyphs(mended, boxes, origins.take(run, 0), sizes[run], turns, np.diff(spaces, prepend=0) > 0)
 
 
 def _is_vertical_writing(codes: NDArray[Any], boxes: Boxes) -> bool:
-    steps = np.abs(np.diff(boxes[:, :2], axis=0))
-    return bool(np.mean(codes >= 0x3000) > 0.5 and np.sum(steps[:, 1] > steps[:, 0]) > 0.7 * len(codes))
+    return bool(np.mean(codes >= 0x3000) > 0.5 and np.less(*np.abs(np.diff(boxes.T[:2]))).mean() > 0.7)
 
 
-def _spans(glyphs: _Glyphs, page: tuple[float, ...], turns: int) -> list[Span]:
+def _shown(
+    glyphs: _Glyphs,
+    hidden: NDArray[np.bool_],
+    drawn: Objects,
+    notes: Annotations,
+    page: tuple[float, ...],
+    turns: int,
+) -> strokes.Glyphs:
+    """The glyphs of one direction that a reader of the page takes as its text."""
     left, bottom, right, top = page
     x0, y0, x1, y1 = glyphs.boxes.T
     on_page = (x1 >= left) & (x0 <= right) & (y1 >= bottom) & (y0 <= top)
-    chosen = on_page & (glyphs.turns == turns) & (glyphs.codes > 0)
-    if not chosen.any():
+    chosen = np.flatnonzero(on_page & (glyphs.turns == turns) & (glyphs.codes > 0))
+    edges = upright(glyphs.boxes.take(chosen, 0), page, turns)[:, [0, 2]]
+    base, hidden = upright(glyphs.origins.take(chosen, 0), page, turns)[:, 1], hidden[chosen]
+    shown = strokes.Glyphs(glyphs.codes[chosen], edges, base, glyphs.sizes[chosen], glyphs.spaced[chosen])
+    for box in upright(np.reshape(notes.combs, (-1, 4)), page, turns):
+        strokes.close_up(shown, box)
+    for box in upright(np.reshape(notes.deleted, (-1, 4)), page, turns):
+        hidden |= shown.within(box)
+    shown = strokes.without_hidden(shown, hidden)
+    return strokes.with_strokes(shown, upright(drawn["box"], page, turns), drawn["segments"])
+
+
+def _spans(glyphs: strokes.Glyphs) -> list[Span]:
+    codes, edges, base, size, is_after_blank = glyphs
+    if not len(codes):
         return []
-    edges = upright(glyphs.boxes[chosen], page, turns)[:, [0, 2]]
-    base, size = upright(glyphs.origins[chosen], page, turns)[:, 1], glyphs.sizes[chosen]
     em = np.maximum(size[1:], size[:-1])
     gap = np.maximum(edges[1:, 0] - edges[:-1, 1], edges[:-1, 0] - edges[1:, 1]) / em
     alike = (np.abs(np.diff(base)) < 0.05 * em) & (np.abs(np.diff(size)) < 0.03 * em)
     advance = (edges[1:, 0] - edges[:-1, 1]) / em
-    spaced = np.r_[False, (advance > _SPACE) | (glyphs.spaced[chosen][1:] & (alike | (advance > 0.09)))]
+    spaced = np.r_[False, (advance > _SPACE) | (is_after_blank[1:] & (alike | (advance > 0.09)))]
     starts = np.flatnonzero(np.r_[True, ~alike | (gap > _WIDE_GAP)])
 
     # Each space becomes a character of its own, ahead of its glyph.
     ends = np.cumsum(1 + spaced)
     characters = np.full(ends[-1], 0x20, "<u4")
-    characters[ends - 1] = glyphs.codes[chosen]
+    characters[ends - 1] = codes
     text, character_edges = characters.tobytes().decode("utf-32-le"), np.repeat(edges, 1 + spaced, axis=0)
     columns = [ends[starts] - 1, ends[np.r_[starts[1:], len(ends)] - 1]]
     columns += [np.minimum.reduceat(edges[:, 0], starts), np.maximum.reduceat(edges[:, 1], starts)]

@@ -13,6 +13,8 @@ from hapagent.knowledge.readers.wrapping import Joiner
 Cells = dict[int, list[Line]]  # by column
 
 VALUE = re.compile(r"(?<![\w^{\[,.-])[-−]?\d")
+_SPACED_POINT = re.compile(r"^([-−]?[\d,]*\d) (?=\.\d+(?: [^\d.]*)?$)")
+_PARTED_DECIMAL = re.compile(r"^[-−]?[\d, ]*\d(?:\|[.,]|\.\|)\d")
 _OPEN_ENDS = tuple(",;×·*=±")
 RUNS_ON = re.compile(r"[a-z]{2}|[(\[]")
 
@@ -29,7 +31,17 @@ def table_block(lines: list[Line], rules: list[Box], joiner: Joiner) -> Block:
     columns = sorted(set(column_of.values()))
     texts = [[joiner.join(line.text for line in row.get(column, [])) for column in columns] for row in rows]
     ordered = [line for row in rows for column in columns for line in row.get(column, [])]
-    return Block("table", notation.table(texts), ordered)
+    return Block("table", notation.table(_with_decimals(texts)), ordered)
+
+
+def _with_decimals(rows: list[list[str]]) -> list[list[str]]:
+    """Numbers that are aligned on their points may be set as two columns, the second with no heading."""
+    rows = [[_SPACED_POINT.sub(r"\1", cell) for cell in row] for row in rows]
+    for column in range(len(rows[0]) - 1, 0, -1):
+        pairs = [f"{row[column - 1]}|{row[column]}" for row in rows if row[column]]
+        if pairs and all(_PARTED_DECIMAL.search(pair) for pair in pairs) and not rows[0][column]:
+            rows = [[*row[: column - 1], row[column - 1] + row[column], *row[column + 1 :]] for row in rows]
+    return rows
 
 
 def _parted(lines: list[Line]) -> list[Line]:

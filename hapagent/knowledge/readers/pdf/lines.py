@@ -21,7 +21,10 @@ _SCRIPT = re.compile(r"[-−–+]|[-−–+]?\w{1,5}")
 
 def build_lines(spans: list[Span], graphics: Graphics) -> list[Line]:
     """Lines in drawing order."""
-    spans = _with_fractions(list(_cut_at_rules(spans, graphics.vertical)), graphics.horizontal)
+    if len(graphics.vertical):
+        spans = list(_cut_at_rules(spans, graphics.vertical))
+    if len(graphics.horizontal):
+        spans = _with_fractions(spans, graphics.horizontal)
     groups: list[list[Span]] = []
     main, left, right = spans[0], 0.0, 0.0
     for span, is_walled in zip(spans, _walled(spans, graphics.vertical), strict=True):

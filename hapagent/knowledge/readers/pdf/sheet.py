@@ -5,14 +5,17 @@ from importlib import import_module
 from typing import Any
 
 from hapagent.knowledge.readers.pdf import pictures
+from hapagent.knowledge.readers.pdf.annotations import annotated_page
 from hapagent.knowledge.readers.pdf.geometry import Block, Line
 from hapagent.knowledge.readers.pdf.glyphs import read_text_layer
 from hapagent.knowledge.readers.pdf.graphics import Graphics, read_graphics, whole_rules
 from hapagent.knowledge.readers.pdf.grid import table_block
 from hapagent.knowledge.readers.pdf.layout import lay_out
 from hapagent.knowledge.readers.pdf.lines import build_lines
+from hapagent.knowledge.readers.pdf.objects import read_objects
 from hapagent.knowledge.readers.pdf.paragraphs import Style
 from hapagent.knowledge.readers.pdf.render import upright_size
+from hapagent.knowledge.readers.pdf.visibility import switch_off_unseen
 
 SCAN = "an image with no text layer"
 GARBLED = "fonts with no character map"
@@ -24,6 +27,7 @@ class Sheet:
     """lines: the text in the page's main direction. turned: that in each other direction.
 
     unread: why some of the page would need OCR
+    hides: whether text that does not show was left out
     """
 
     index: int
@@ -34,6 +38,7 @@ class Sheet:
     turned: list[list[Line]] = field(default_factory=list)
     recognised: bool = False
     unread: str = ""
+    hides: bool = False
 
 
 def _ocr() -> Any:
@@ -41,15 +46,17 @@ def _ocr() -> Any:
 
 
 def read_sheet(pdf: Any, index: int, ocr: bool) -> Sheet:
-    page = pdf[index]
+    page, annotations = annotated_page(pdf, index)
     try:
-        layer = read_text_layer(page)
+        objects = read_objects(page)
+        sight = switch_off_unseen(page, objects)
+        layer = read_text_layer(page, objects, sight, annotations)
         turns = next(iter(layer.spans), 0)
-        graphics, size = read_graphics(page, turns), upright_size(page, turns)
+        graphics, size = read_graphics(page, objects, turns, sight.is_scan), upright_size(page, turns)
         lines = build_lines(layer.spans.pop(turns), graphics) if layer.spans else []
         turned = [build_lines(spans, Graphics.none()) for spans in layer.spans.values()]
         if not layer.is_garbled and not pictures.is_scan(lines, graphics, size[0] * size[1]):
-            return Sheet(index, turns, size, graphics, lines, turned, graphics.hides_text)
+            return Sheet(index, turns, size, graphics, lines, turned, sight.is_scan, hides=sight.hides)
         if not ocr:
             return Sheet(
                 index, turns, size, Graphics.none(), lines, unread=GARBLED if layer.is_garbled else SCAN

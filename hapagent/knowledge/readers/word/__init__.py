@@ -78,7 +78,7 @@ def _tables(table: Any, runs: Runs) -> list[str]:
             continue
         cells = [""] * _count(row, "trPr/gridBefore")
         for cell in _within(row, "tc"):
-            lines = []
+            lines: list[str] = []
             for element, text in _paragraphs(cell, runs):
                 if element.tag == "tbl" and len(list(_within(element, "tc"))) > 1:
                     inner += _tables(element, runs)

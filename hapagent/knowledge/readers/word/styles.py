@@ -71,8 +71,8 @@ def _properties(element: Any) -> dict[str, str]:
 
 def _fill(properties: Any) -> dict[str, str]:
     shade = None if properties is None else properties.find("shd")
-    is_clear = shade is None or shade.get("fill", "auto").upper() in ("AUTO", "FFFFFF")
-    return {} if is_clear else {"fill": shade.get("fill")}
+    fill = "auto" if shade is None else shade.get("fill", "auto")
+    return {} if fill.upper() in ("AUTO", "FFFFFF") else {"fill": fill}
 
 
 def is_on_white(paragraph: Any) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.beamforming.published import ZeroForcing
-from hapagent.solvers.beamforming.waterfilling import fill, most_efficient
+from hapagent.solvers.beamforming.waterfilling import fill_between, most_efficient
 
 LEAST_SPENT = 0.03  # of the budget or the overhead; searches cover from there to the whole budget
 ARCHIVE, ANTS, GENERATIONS = 50, 25, 300
@@ -23,7 +23,7 @@ def qos_powers(zf: ZeroForcing, budget: float) -> FloatArray:
 
 def max_rate_powers(zf: ZeroForcing, budget: float) -> FloatArray:
     """Water-filling of the whole budget, blind to what users ask for."""
-    return fill(zf.noise, np.zeros_like(zf.floor), budget)
+    return fill_between(zf.noise, np.zeros_like(zf.floor), zf.top, budget)
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ class WeightedProblem:
         return self.weight * efficiency + (1 - self.weight) * (powers >= self.zf.floor).mean(axis=-1)
 
     def _efficiency(self, powers: FloatArray) -> FloatArray:
+        powers = np.minimum(powers, self.zf.top)
         rate = self.zf.link.fading.capacity(powers / self.zf.noise).sum(axis=-1)
         return rate / (self.zf.link.overhead + powers.sum(axis=-1))
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.beamforming.fading import Fading
+from hapagent.solvers.beamforming.positive import Matrix, squared
 
 Indices = NDArray[np.intp]
 RATE_TOLERANCE = 1e-9  # a rate this close to its demand, relatively, meets it
@@ -21,18 +22,35 @@ class Downlink:
     noise: N0/γ, the power that gives a lone user an SNR of 1 [W]
     demand: the rate that satisfies each user
     overhead: static power times amplifier efficiency [W], so that P_com = ξ (overhead + radiated)
+    top_rate: the highest mean rate that a user's modem carries
+    antennas: if known, it shows at once that too many users cannot all be satisfied
     """
 
-    gram: FloatArray
+    gram: Matrix
     noise: FloatArray
     demand: FloatArray
     overhead: float
     fading: Fading
+    top_rate: float = np.inf
+    antennas: float = np.inf
 
     @cached_property
     def target(self) -> FloatArray:
         """The mean SNR that satisfies each user."""
         return self.fading.signal_for(self.demand, np.zeros_like(self.demand))
+
+    @property
+    def within_reach(self) -> NDArray[np.bool_]:
+        """Who asks for no more than the top rate."""
+        return self.demand <= self.top_rate * (1 + RATE_TOLERANCE / 4)
+
+    def top_signal(self, interference: FloatArray) -> FloatArray:
+        """The mean SNR beyond which a user's rate rises no more."""
+        top = np.full_like(interference, self.top_rate)
+        return self.fading.signal_for(top, interference) if np.isfinite(self.top_rate) else top
+
+    def gram_of(self, users: Indices) -> Matrix:
+        return self.gram[users].take(users, axis=1)
 
 
 @dataclass(frozen=True)
@@ -46,7 +64,7 @@ class Allocation:
 
     @cached_property
     def rate(self) -> FloatArray:
-        return self.link.fading.rate(self.signal, self.interference)
+        return np.minimum(self.link.fading.rate(self.signal, self.interference), self.link.top_rate)
 
     @property
     def satisfied(self) -> NDArray[np.bool_]:
@@ -80,6 +98,19 @@ def array_gram(directions: FloatArray, shape: tuple[int, int], spacing: float) -
         response = np.hstack([np.cos(phase), np.sin(phase)])
         gram *= response @ response.T / elements
     return gram
+
+
+def steering_vectors(directions: FloatArray, shape: tuple[int, int], spacing: float) -> Matrix:
+    """The V of `array_gram`, shape (elements, K). The element's index along y changes fastest."""
+    places = np.indices(shape).reshape(2, -1).T - (np.array(shape) - 1) / 2
+    return np.exp(-2j * np.pi * spacing * places @ directions.T) / np.sqrt(len(places))
+
+
+def channel_gram(channel: Matrix) -> tuple[Matrix, FloatArray]:
+    """VᴴV and γ for any channel H of shape (K, elements), with y = H x. No row may be zero."""
+    gain = squared(channel).sum(axis=1)
+    rows = channel / np.sqrt(gain)[:, None]
+    return rows @ rows.conj().T, gain
 
 
 def channel_gain(distance: FloatArray, wavelength: float, antennas: float, gains: float) -> FloatArray:

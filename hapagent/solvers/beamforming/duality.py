@@ -2,7 +2,7 @@
 
 The best beams are w = V (VᴴV + Λ⁻¹)⁻¹, where Λ holds the received powers of a virtual uplink. Zero forcing
 is their limit as Λ grows. All follows from M = (I + Λ^½ VᴴV Λ^½)⁻¹, so no step depends on the array's size:
-beam k reaches its own user in proportion to (1 − M_kk)² and user j in proportion to M_jk².
+beam k reaches its own user in proportion to (1 − M_kk)² and user j in proportion to |M_jk|².
 """
 
 from dataclasses import dataclass
@@ -12,10 +12,12 @@ import numpy as np
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.beamforming.downlink import RATE_TOLERANCE, Allocation, Downlink, Indices
 from hapagent.solvers.beamforming.fading import Fading
+from hapagent.solvers.beamforming.positive import LARGE, Matrix, inverse_of, solver_of, squared
 
-MAX_STEPS, MAX_FAILED_STEPS = 40, 8
-LARGE = 300  # users, from which the faster inverse repays the time that SciPy takes to load
-SETTLED = 0.02  # relative change of Λ at which the beams stay put; the power lost goes as its square
+MAX_STEPS, MAX_FAILED_STEPS = 40, 5
+#: The relative change of Λ, as a root mean square over the power, at which the beams stay put. The power
+#: lost goes as its square: a few parts in 10,000, and for many users in 1,000.
+SETTLED, SETTLED_FOR_MANY = 0.02, 0.1
 MAX_UPLINK = 1e12  # beyond it double precision has too few digits left for the noise
 
 
@@ -34,7 +36,7 @@ class Beams:
     interference: FloatArray
     gain: FloatArray
     uplink: FloatArray
-    inverse: FloatArray
+    inverse: Matrix
     weight: FloatArray
 
     @property
@@ -64,10 +66,12 @@ class Outlook:
 
 
 def outlook(link: Downlink, beams: Beams) -> Outlook:
-    overlap = np.sqrt(beams.uplink)[:, None] * link.gram[beams.users]
+    gain, interference = np.ones(len(link.noise)), np.zeros(len(link.noise))
+    others = np.delete(np.arange(len(gain)), beams.users)
+    overlap = np.sqrt(beams.uplink)[:, None] * link.gram[np.ix_(beams.users, others)]
     leak = beams.inverse @ overlap
-    gain = np.maximum(1 - np.einsum("jk,jk->k", overlap, leak), 1 / MAX_UPLINK)
-    interference = beams.weight @ leak**2 / link.noise
+    gain[others] = np.maximum(1 - np.einsum("jk,jk->k", overlap.conj(), leak).real, 1 / MAX_UPLINK)
+    interference[others] = beams.weight @ squared(leak) / link.noise[others]
     gain[beams.users], interference[beams.users] = beams.gain, beams.interference
     return Outlook(gain, interference)
 
@@ -79,32 +83,47 @@ def least_power(
 
     Each step fixes the beams, solves for the powers of both links, and makes the uplink's the new Λ.
     Fading enters through the tangent of the signal that each user needs against its interference.
+
+    start: a guess at what the users will face, which saves steps
     """
     if not len(users):
         return NO_BEAMS
+    # A user takes SINR / (1 + SINR) of one of the array's dimensions, whatever the power.
+    if rates.max() > link.top_rate * (1 + RATE_TOLERANCE / 4) or -np.expm1(-rates).sum() >= link.antennas:
+        return None
     start = start or outlook(link, NO_BEAMS)
-    gram, noise = link.gram[np.ix_(users, users)], link.noise[users]
-    interference = start.interference[users]
+    gram, noise, interference = link.gram_of(users), link.noise[users], start.interference[users]
     needed, target = _requirement(link.fading, rates, interference)
-    uplink, failures, settled = target / start.gain[users], 0, False
+    uplink, failures = target / start.gain[users], 0
+    settled = SETTLED if len(users) < LARGE else SETTLED_FOR_MANY
     for _ in range(MAX_STEPS):
         if failures > MAX_FAILED_STEPS or uplink.min() <= 0 or uplink.max() > MAX_UPLINK:
-            break
-        if not settled:
-            inverse, own, cross = couplings(gram, uplink)
-            norm, gain = inverse.diagonal() * own - cross.sum(axis=1), own / (inverse.diagonal() * uplink)
-        sides = np.stack([norm, uplink * noise * (needed / target - interference)], axis=1)
-        growth, weight = np.linalg.solve(np.diag(own**2 / target) - cross, sides).T
-        if min(growth.min(), weight.min()) <= 0:  # these beams cannot do it: move toward zero forcing
-            uplink, failures, settled = 4 * target / gain, failures + 1, False
+            return None
+        inverse, error, own, cross = couplings(gram, uplink)
+        norm, gain, scale = error * own - cross.sum(axis=1), own / (error * uplink), uplink * noise
+        system = -cross
+        np.fill_diagonal(system, own**2 / target)
+        try:
+            solve = solver_of(system)
+        except np.linalg.LinAlgError:  # these beams cannot do it: move toward zero forcing
+            failures += 1
+            uplink = 4**failures * target / gain
             continue
-        signal, interference = weight * own**2 / (uplink * noise), cross @ weight / (uplink * noise)
-        needed, target = _requirement(link.fading, rates, interference)
-        settled = settled or np.abs(growth - 1).max() < SETTLED
-        if not settled:
-            uplink = uplink * growth
-        elif np.abs(signal / needed - 1).max() < RATE_TOLERANCE / 2:
-            return Beams(users, weight * norm, signal, interference, gain, uplink, inverse, weight)
+        growth, slope = solve(norm), target
+        if growth.min() <= 0:
+            return None
+        done = scale @ (growth - 1) ** 2 < settled**2 * scale.sum()
+        for _ in range(MAX_STEPS):
+            weight = solve(scale * (needed / slope - interference))
+            if weight.min() <= 0:
+                break
+            signal, interference = weight * own**2 / scale, cross @ weight / scale
+            needed, target = _requirement(link.fading, rates, interference)
+            if not done:
+                break
+            if np.abs(signal / needed - 1).max() < RATE_TOLERANCE / 2:
+                return Beams(users, weight * norm, signal, interference, gain, uplink, inverse, weight)
+        uplink = uplink * growth
     return None
 
 
@@ -116,23 +135,18 @@ def _requirement(
     return needed, fading.target(needed, interference)
 
 
-def couplings(gram: FloatArray, uplink: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """M, 1 − diag M without cancellation, and the squares of M off its diagonal."""
+def couplings(gram: Matrix, uplink: FloatArray) -> tuple[Matrix, FloatArray, FloatArray, FloatArray]:
+    """M, its diagonal, 1 − that without cancellation, and |M|² off the diagonal."""
     root = np.sqrt(uplink)
-    scaled = gram * root * root[:, None]
-    inverse = _positive_inverse(scaled + np.eye(len(root)))
-    cross = inverse**2
+    scaled = gram * root
+    scaled *= root[:, None]
+    np.fill_diagonal(scaled, 1 + uplink)
+    try:
+        inverse = inverse_of(scaled)
+    except np.linalg.LinAlgError:  # by rounding, where Λ is near its limit
+        inverse = np.linalg.inv(gram * root * root[:, None] + np.eye(len(root)))
+    error, cross = inverse.diagonal().real, squared(inverse)
     np.fill_diagonal(cross, 0)
-    error = inverse.diagonal()
-    return inverse, np.where(error < 0.999, 1 - error, np.einsum("jk,jk->j", inverse, scaled)), cross
-
-
-def _positive_inverse(matrix: FloatArray) -> FloatArray:
-    if len(matrix) >= LARGE:
-        from scipy.linalg.lapack import dpotrf, dpotri
-
-        factor, failed = dpotrf(matrix.T)
-        if not failed:
-            upper = dpotri(factor, overwrite_c=True)[0]
-            return upper + np.triu(upper, 1).T
-    return np.asarray(np.linalg.inv(matrix), dtype=float)
+    own, weak = 1 - error, np.flatnonzero(error > 0.999)
+    own[weak] = root[weak] * ((inverse[weak] * gram[weak].conj()) @ root).real
+    return inverse, error, own, cross

@@ -12,12 +12,15 @@ import numpy as np
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.beamforming.downlink import Allocation, Downlink
 from hapagent.solvers.beamforming.duality import Beams, Outlook, least_power, outlook
-from hapagent.solvers.beamforming.waterfilling import efficient_level, fill
+from hapagent.solvers.beamforming.positive import LARGE
+from hapagent.solvers.beamforming.waterfilling import efficient_level, fill_between
 
 MAX_STEPS = 80
-LEAST_GAIN = 1e-5  # relative change in efficiency that counts as progress
+#: The relative change in efficiency that counts as progress. For many users a step is costly.
+LEAST_GAIN, LEAST_GAIN_FOR_MANY = 1e-5, 4e-3
 NEAR = 0.5  # share of the spare power by which a step may exceed it and still be drawn back
 PATIENCE = 2  # steps without progress
+NEAR_TOP = 0.99  # of the top rate
 LEAST_RATE = 1e-4  # of the highest rate; a user who is owed nothing gets no beam for less
 
 
@@ -30,16 +33,20 @@ class _Prices:
     price: FloatArray
     noise: FloatArray
     floor: FloatArray
+    top: FloatArray
 
     def step(self, stride: FloatArray, budget: float) -> FloatArray:
         """The change of each user's signal that takes it its stride of the way to one water level."""
         now = self.now
         above = self.price * now.signal - self.floor
+        rising = now.rate < NEAR_TOP * now.link.top_rate
         ceiling = min(
             1 / now.efficiency if now.efficiency else np.inf,  # Dinkelbach's level
-            efficient_level(now.link.overhead + now.power.sum(), self.noise, self.floor),  # it may overshoot
+            efficient_level(now.link.overhead + now.power.sum(), self.noise[rising], self.floor[rising])
+            or np.inf,  # a bound on it, since the first may overshoot
         )
-        poured = fill(self.noise, self.floor, budget - now.power.sum() + stride @ above, ceiling, stride)
+        spare = budget - now.power.sum() + stride @ above
+        poured = fill_between(self.noise, self.floor, self.top, spare, ceiling, stride)
         return stride * (poured / self.price - now.signal)
 
 
@@ -47,7 +54,8 @@ def _prices(link: Downlink, beams: Beams, owed: FloatArray) -> _Prices:
     now, view = beams.allocation(link), outlook(link, beams)
     price = link.noise / view.gain
     noise = 1 / link.fading.slope(now.signal + view.interference) - now.signal
-    return _Prices(now, view, price, price * noise, price * link.fading.signal_for(owed, view.interference))
+    floor, top = link.fading.signal_for(owed, view.interference), link.top_signal(view.interference)
+    return _Prices(now, view, price, price * noise, price * floor, price * top)
 
 
 def most_efficient_from(link: Downlink, start: Beams, budget: float) -> Allocation:
@@ -55,9 +63,10 @@ def most_efficient_from(link: Downlink, start: Beams, budget: float) -> Allocati
     owed = np.zeros_like(link.demand)
     owed[start.users] = link.demand[start.users]
     best, stride, idle = _prices(link, start, owed), np.ones_like(owed), 0
+    least = LEAST_GAIN if len(start.users) < LARGE else LEAST_GAIN_FOR_MANY
     for _ in range(MAX_STEPS):
         step = best.step(stride, budget)
-        rates = link.fading.rate(best.now.signal + step, best.view.interference)
+        rates = np.minimum(link.fading.rate(best.now.signal + step, best.view.interference), link.top_rate)
         beams = _affordable(link, rates, owed, best.view, start.total, budget)
         if beams is None:
             stride = stride / 4
@@ -72,7 +81,7 @@ def most_efficient_from(link: Downlink, start: Beams, budget: float) -> Allocati
             best, stride = trial, np.where(overshot, stride / 2, np.minimum(2 * stride, 1))
         else:
             stride = np.where(overshot, stride / 4, stride / 1.5)
-        idle = idle + 1 if abs(gain) <= LEAST_GAIN * best.now.efficiency else 0
+        idle = idle + 1 if abs(gain) <= least * best.now.efficiency else 0
         if idle >= PATIENCE:
             break
     return best.now

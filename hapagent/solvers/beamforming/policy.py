@@ -5,11 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from hapagent.solvers.arrays import FloatArray
-from hapagent.solvers.beamforming.admission import Ladder, growing_order, thinning_order
+from hapagent.solvers.beamforming.admission import MAX_GROWN, Ladder, growing, thinning
 from hapagent.solvers.beamforming.downlink import Allocation, Downlink, Indices, silence
-from hapagent.solvers.beamforming.duality import Beams
+from hapagent.solvers.beamforming.duality import Beams, Outlook, least_power
 from hapagent.solvers.beamforming.efficiency import most_efficient_from
 from hapagent.solvers.beamforming.published import ZeroForcing, q3e_powers, zero_forcing
+
+START_GAIN = 1e-4  # the least that is taken from zero forcing as a guess at the best beams' gain
 
 
 class Policy:
@@ -20,43 +22,55 @@ class Policy:
 
     def __init__(self, link: Downlink) -> None:
         self.link = link
-        self._everyone = Ladder(link, np.arange(len(link.noise)))
 
     @cached_property
     def published(self) -> ZeroForcing | None:
         return zero_forcing(self.link)
 
     @cached_property
+    def _everyone(self) -> Beams | None:
+        return self._from_zero_forcing(np.arange(len(self.link.noise)))
+
+    def _from_zero_forcing(self, users: Indices) -> Beams | None:
+        link, zf = self.link, self.published
+        start = Outlook(np.maximum(link.noise / zf.noise, START_GAIN), 0 * link.noise) if zf else None
+        return least_power(link, users, link.demand[users], start)
+
+    @cached_property
     def _ladders(self) -> tuple[Ladder, ...]:
-        return tuple(Ladder(self.link, order(self.link)) for order in (thinning_order, growing_order))
+        link, users = self.link, np.flatnonzero(self.link.within_reach)
+        return (
+            Ladder(link, lambda: thinning(link, users, self._everyone), min(len(users), len(link.noise) - 1)),
+            Ladder(link, lambda: growing(link, users), min(len(users), len(link.noise) - 1, MAX_GROWN)),
+        )
 
     @property
     def power_for_all(self) -> float:
         """The least power that satisfies every user [W]; infinite if none does."""
-        return self._everyone.cost(len(self.link.noise))
+        return self._everyone.total if self._everyone else np.inf
 
     def admitted(self, budgets: FloatArray) -> Indices:
         """How many users each budget [W] satisfies."""
         counts = np.where(budgets >= self.power_for_all, len(self.link.noise), 0)
         if self.published:
             counts = np.maximum(counts, self.published.admitted(budgets))
-        if np.any((budgets > 0) & (counts < len(self.link.noise))):
-            for ladder in self._ladders:
-                counts = ladder.climb(budgets, counts)
+        for ladder in self._ladders:
+            counts = ladder.climb(budgets, counts)
         return counts
 
     def allocate(self, budget: float) -> Allocation:
         if budget <= 0:
             return silence(self.link)
-        count = int(self.admitted(np.array([budget]))[0])
-        ladders = (self._everyone,) if count == len(self.link.noise) else self._ladders
-        best = self._improved(min(ladders, key=lambda ladder: ladder.cost(count)).beams(count), budget)
+        count, start = int(self.admitted(np.array([budget]))[0]), self._everyone
+        if count < len(self.link.noise):
+            start = min(self._ladders, key=lambda ladder: ladder.cost(count)).beams(count)
+        best = self._improved(start, budget)
         if not self.published:
             return best
         published = self.published.allocation(q3e_powers(self.published, budget))
         if best.merit >= published.merit:
             return best
-        rival = self._improved(Ladder(self.link, self.published.order).beams(count), budget)
+        rival = self._improved(self._from_zero_forcing(self.published.order[:count]), budget)
         return max(rival, published, key=lambda allocation: allocation.merit)
 
     def _improved(self, start: Beams | None, budget: float) -> Allocation:

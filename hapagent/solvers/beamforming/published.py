@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from hapagent.solvers.arrays import FloatArray, Floats
-from hapagent.solvers.beamforming.downlink import Allocation, Downlink, Indices
+from hapagent.solvers.beamforming.downlink import RATE_TOLERANCE, Allocation, Downlink, Indices
+from hapagent.solvers.beamforming.positive import inverse_of
 from hapagent.solvers.beamforming.waterfilling import most_efficient
 
 MAX_NULLING_LOSS = 1e11  # ‖w‖² above this leaves double precision too few digits
@@ -30,27 +31,38 @@ class ZeroForcing:
     floor: FloatArray
 
     @cached_property
+    def top(self) -> FloatArray:
+        """The beam power that gives the top rate [W]. The paper has no such rate, so its methods do not plan
+        for one: they only leave out the users who ask for more, and the power that would be wasted."""
+        return self.noise * self.link.top_signal(np.zeros_like(self.noise))
+
+    @cached_property
     def order(self) -> Indices:
         """Cheapest first, eq. 31."""
-        return self.floor.argsort(kind="stable")
+        return self._costs.argsort(kind="stable")
 
     @cached_property
     def costs(self) -> FloatArray:
         """The power that satisfies the cheapest one, two, ... users [W]."""
-        return self.floor[self.order].cumsum()
+        return self._costs[self.order].cumsum()
+
+    @property
+    def _costs(self) -> FloatArray:
+        return np.where(self.floor <= self.top * (1 + RATE_TOLERANCE / 4), self.floor, np.inf)
 
     def admitted(self, budget: Floats) -> Indices:
         """How many users a budget satisfies, eq. 32."""
         return np.asarray(self.costs.searchsorted(budget, side="right"))
 
     def allocation(self, power: FloatArray) -> Allocation:
+        power = np.minimum(power, self.top)
         return Allocation(self.link, power, power / self.noise, np.zeros_like(power))
 
 
 def zero_forcing(link: Downlink) -> ZeroForcing | None:
     """Eq. 25, or None if the array cannot separate the users."""
     try:
-        loss = np.linalg.inv(link.gram).diagonal()
+        loss = inverse_of(link.gram.copy()).diagonal().real
     except np.linalg.LinAlgError:
         return None
     if not np.all((loss > 0) & (loss < MAX_NULLING_LOSS)):

@@ -12,27 +12,36 @@ import numpy as np
 from hapagent.solvers.arrays import FloatArray, Floats
 
 
-def fill(
-    noise: FloatArray,
-    floor: FloatArray,
-    spare: Floats,
-    ceiling: float = math.inf,
-    width: FloatArray | None = None,
-) -> FloatArray:
+def fill(noise: FloatArray, floor: FloatArray, spare: Floats, ceiling: float = math.inf) -> FloatArray:
     """Pour `spare` watts over the floors, up to a level of `ceiling`; a row for each of an array of spares.
 
     The level is the least of those at which the lowest one, two, ... channels would hold it all. Heights
     count from the lowest brim, so that a drop in a deep vessel is not lost to rounding.
-
-    width: how much of the spare a watt in each channel takes, if not one
     """
     brims = noise + floor
-    order = brims.argsort()
-    lowest, widths = brims[order[0]], np.ones(len(order)) if width is None else width[order]
+    lowest = brims.min()
     steps = brims - lowest
-    heights = np.add.outer(spare, (widths * steps[order]).cumsum()) / widths.cumsum()
+    heights = np.add.outer(spare, np.sort(steps).cumsum()) / np.arange(1, len(steps) + 1)
     height = np.minimum(heights.min(axis=-1), ceiling - lowest)
     return floor + np.maximum(np.subtract.outer(height, steps), 0)
+
+
+def fill_between(
+    noise: FloatArray,
+    floor: FloatArray,
+    top: FloatArray,
+    spare: float,
+    ceiling: float = math.inf,
+    width: Floats = 1.0,
+) -> FloatArray:
+    """As `fill`, but no channel rises above its `top`, and a watt in each takes `width` of the spare."""
+    brims, widths = noise + floor, np.broadcast_to(width, noise.shape)
+    steps, room = brims - brims.min(), np.clip(top - floor, 0, max(spare, 0) / widths)
+    edges = np.r_[steps, steps + room]
+    order = edges.argsort(kind="stable")
+    wet = np.maximum(np.r_[widths, -widths][order].cumsum()[:-1], 0)
+    height = np.interp(spare, np.r_[0, (wet * np.diff(edges[order])).cumsum()], edges[order])
+    return floor + np.clip(min(height, ceiling - brims.min()) - steps, 0, room)
 
 
 def efficient_level(overhead: float, noise: FloatArray, floor: FloatArray) -> float:

@@ -8,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
-from hapagent.solvers.beamforming import duality
+from hapagent.solvers.beamforming import positive
+from hapagent.solvers.beamforming.admission import growing
+from hapagent.solvers.beamforming.downlink import Downlink, channel_gram
 from hapagent.solvers.beamforming.duality import least_power
 from hapagent.solvers.beamforming.fading import STEADY, rician
 from hapagent.solvers.beamforming.policy import Policy
@@ -40,9 +42,23 @@ def test_explicit_beams_give_each_user_its_rate_in_a_monte_carlo(layout, users, 
     assert simulated == pytest.approx(made.link.demand, rel=3e-3)
 
 
-@pytest.mark.parametrize("seed", range(3))
+def scattered(layout, users, antennas, seed, rates):
+    """A layout whose channel is independent Rayleigh draws, so that its Gram matrix is complex."""
+    made = layout(users, seed, rates=rates)
+    channel = np.random.default_rng(seed).normal(size=(users, antennas, 2)) @ [1, 1j]
+    gram, gain = channel_gram(channel)
+    made.link, made.steering = (
+        Downlink(gram, 1 / gain, made.link.demand, 5, STEADY),
+        channel.conj().T / gain**0.5,
+    )
+    return made
+
+
+@pytest.mark.parametrize("seed", range(5))
 def test_least_power_agrees_with_a_second_order_cone_solver(layout, seed):
-    made = layout(6, seed, side=3, rates=(0.5, 1, 2))
+    made = (
+        layout(6, seed, side=3, rates=(0.5, 1, 2)) if seed < 3 else scattered(layout, 6, 9, seed, (0.5, 1, 2))
+    )
     channels = (made.steering / np.sqrt(made.link.noise / made.link.noise.mean())).conj().T
     vectors = cp.Variable((9, 6), complex=True)
     received, margin = channels @ vectors, np.sqrt(1 + 1 / np.expm1(made.link.demand))
@@ -54,10 +70,11 @@ def test_least_power_agrees_with_a_second_order_cone_solver(layout, seed):
     assert found.total == pytest.approx(best * made.link.noise.mean(), rel=1e-3)
 
 
-def test_the_inverse_for_many_users_gives_the_same_beams(layout, monkeypatch):
-    link = layout(20, seed=1).link
+@pytest.mark.parametrize("real", [True, False])
+def test_the_inverse_for_many_users_gives_the_same_beams(layout, monkeypatch, real):
+    link = (layout(20, seed=1) if real else scattered(layout, 20, 24, 1, (1e-4, 2))).link
     plain = least_power(link, np.arange(20), link.demand)
-    monkeypatch.setattr(duality, "LARGE", 1)
+    monkeypatch.setattr(positive, "LARGE", 1)
     assert least_power(link, np.arange(20), link.demand).power == pytest.approx(plain.power, rel=1e-9)
 
 
@@ -70,9 +87,19 @@ def test_coincident_users_share_a_beam_only_below_one_bit(layout):
 
 
 @settings(max_examples=40)
-@given(st.integers(0, 10**6), st.integers(1, 30), st.floats(-4, 3), st.booleans(), st.sampled_from([4, 12]))
-def test_the_policy_is_feasible_and_never_worse_than_the_papers(layout, seed, users, log_budget, fades, side):
-    policy = Policy(layout(users, seed, side=side, fading=FADING if fades else STEADY).link)
+@given(
+    st.integers(0, 10**6),
+    st.integers(1, 30),
+    st.floats(-4, 3),
+    st.booleans(),
+    st.sampled_from([0, 4, 12]),
+    st.sampled_from([2, 3, 6, np.inf]),
+)
+def test_the_policy_is_feasible_and_never_worse_than_the_papers(
+    layout, seed, users, log_budget, fades, side, top
+):
+    made = layout(users, seed, side=side) if side else scattered(layout, users, 16, seed, (1.5, 3, 4.5))
+    policy = Policy(replace(made.link, fading=FADING if fades else STEADY, top_rate=top * np.log(2)))
     budget = 10**log_budget
     ours = policy.allocate(budget)
     assert ours.power.min() >= 0 and 0 < ours.power.sum() <= budget * (1 + 1e-12)
@@ -158,3 +185,50 @@ def test_efficiency_of_crowded_users_is_near_what_a_general_optimiser_finds(layo
     satisfied, efficiency = Policy(link).allocate(budget).merit
     assert best.success and satisfied == 7
     assert efficiency >= 0.95 * -best.fun / 10
+
+
+@pytest.mark.parametrize("budget", [0.02, 100])
+def test_efficiency_under_a_top_rate_is_the_global_optimum_for_users_who_do_not_interfere(budget):
+    noise = np.geomspace(1e-5, 0.3, 6)
+    link = Downlink(np.eye(6), noise, np.full(6, 0.01), 10, STEADY, top_rate=np.log(64))
+    best = minimize(
+        lambda rates: -rates.sum() / (10 + np.expm1(rates) @ noise),
+        link.demand,
+        bounds=[(0.01, np.log(64))] * 6,
+        constraints={"type": "ineq", "fun": lambda rates: 1 - np.expm1(rates) @ noise / budget},
+        tol=1e-12,
+    )
+    found = Policy(link).allocate(budget)
+    assert found.merit == (6, pytest.approx(-best.fun, rel=1e-4))
+    assert found.signal.max() == pytest.approx(63)
+
+
+def test_no_power_satisfies_a_user_who_asks_for_more_than_the_top_rate(layout):
+    policy = Policy(replace(layout(9, 0, rates=(3, 6, 9)).link, top_rate=6 * np.log(2)))
+    assert policy.power_for_all == np.inf and policy.published.admitted(1e9) == 6
+    assert policy.allocate(1e4).satisfied.tolist() == [True, True, False] * 3
+
+
+def test_growing_adds_whoever_raises_the_power_of_zero_forcing_least(layout):
+    link, chosen = scattered(layout, 12, 8, 0, (1, 2, 3)).link, []
+
+    def power(users):
+        return (
+            np.linalg.inv(link.gram[np.ix_(users, users)]).diagonal().real @ (link.noise * link.target)[users]
+        )
+
+    while len(chosen) < 8:
+        chosen.append(min(set(range(12)) - set(chosen), key=lambda user: power([*chosen, user])))
+    top = next(growing(link, np.arange(12)))
+    assert top.users.tolist() == chosen and top.cost == pytest.approx(power(chosen))
+
+
+def test_many_users_get_the_rates_that_explicit_beams_give(layout):
+    made = layout(340, seed=2, side=28)
+    policy = Policy(made.link)
+    count = policy.admitted(np.array([8.0]))[0]
+    beams = min(policy._ladders, key=lambda ladder: ladder.cost(count)).beams(count)
+    couplings = explicit_couplings(made, beams)
+    rates = -np.log1p(-couplings.diagonal() / (1 + couplings.sum(axis=1)))
+    assert 300 < count < 340 and beams.total <= 8
+    assert rates == pytest.approx(made.link.demand[beams.users], rel=1e-6)

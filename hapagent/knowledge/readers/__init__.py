@@ -8,7 +8,7 @@ from pathlib import Path
 from hapagent.knowledge.document import Document, UnreadableError
 
 # Raise this whenever a reader's text changes: stored offsets and quotes belong to one version.
-READER_VERSION = 8
+READER_VERSION = 9
 MAX_FILE_BYTES = 500_000_000
 
 _READERS = {
@@ -22,6 +22,7 @@ _READERS = {
     ".docx": "word",
 }
 SUFFIXES = frozenset(_READERS)
+ARCHIVES = frozenset({".zip", ".tar", ".tgz", ".gz"})  # read if they hold a LaTeX document
 
 
 def ocr_enabled() -> bool:
@@ -34,7 +35,7 @@ def read_document(path: Path, *, ocr: bool | None = None) -> Document:
 
     ocr: whether to recognise text in scans; by default, as `ocr_enabled` says
     """
-    name = _READERS.get(path.suffix.lower())
+    name = "latex" if path.suffix.lower() in ARCHIVES else _READERS.get(path.suffix.lower())
     if path.is_dir():
         raise UnreadableError(f"It is a folder. Name its files, as in {path / '*'}.")
     if name is None:
@@ -55,9 +56,9 @@ def included_files(path: Path) -> list[Path]:
     """The other files whose text is part of a document: those that a LaTeX file inputs."""
     if path.suffix.lower() != ".tex":
         return []
-    from hapagent.knowledge.readers.inputs import gather
+    from hapagent.knowledge.readers.latex import included_files
 
-    return gather(path).files
+    return included_files(path)
 
 
 def check_size(path: Path) -> None:

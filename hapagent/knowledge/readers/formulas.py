@@ -3,6 +3,9 @@
 import re
 from collections.abc import Callable
 
+from hapagent.knowledge.readers.expansion import Expander
+from hapagent.knowledge.readers.tex import formula
+
 _FORMULA = re.compile(
     r"(?: (?=\$ ?[_^]))?"  # converters set a script apart from its base: m $^{3}$
     r"(?:\$\$((?:[^$\n]|\n(?!\n))+)\$\$"
@@ -16,13 +19,14 @@ _FORMULA = re.compile(
 
 
 def spell_formulas(text: str, escape: Callable[[str], str] = str) -> str:
-    """Replace each formula by its plain text, passed through `escape`."""
+    """Replace each formula by its plain text, passed through `escape`. Its macros hold for those after it."""
+    if "$" not in text and "\\" not in text:
+        return text
+    expander = Expander()
 
     def spell(found: re.Match[str]) -> str:
-        from hapagent.knowledge.readers.tex import formula
-
-        spelt = formula(re.sub(r"(?<!\\)%", r"\\%", found[found.lastindex or 0]))
+        spelt = formula(re.sub(r"(?<!\\)%", r"\\%", found[found.lastindex or 0]), expander)
         is_punctuated = text[found.end() : found.end() + 1] in (".", ",")
         return escape(spelt.rstrip("., ") if is_punctuated else spelt)
 
-    return _FORMULA.sub(spell, text) if "$" in text or "\\" in text else text
+    return _FORMULA.sub(spell, text)

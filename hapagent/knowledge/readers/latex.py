@@ -1,51 +1,47 @@
-"""LaTeX documents, with the files that they input."""
+"""LaTeX documents, with the files that they input, in a folder or an archive."""
 
-import re
+from contextlib import suppress
 from pathlib import Path
 
+from hapagent.errors import HapagentError
 from hapagent.knowledge.document import Document, Page
 from hapagent.knowledge.readers import notation
-from hapagent.knowledge.readers.inputs import gather
+from hapagent.knowledge.readers.expansion import Expander
+from hapagent.knowledge.readers.inputs import Archive, Folder
 from hapagent.knowledge.readers.tex import Renderer
+from hapagent.knowledge.readers.tokens import Stream, Tokens
 
-_DEFINITION = re.compile(
-    r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|DeclareSIUnit|def)\*?\s*"
-    r"\{?\\([a-zA-Z]+)\}?\s*(?:\[(\d)\]|(?:#(\d))+)?\s*(\[[^\]]*\])?\s*(?=\{)"
-)
-_PARTIAL_RULE = re.compile(r"\\cmidrule\s*(\[[^\]]*\])?(\([lr]*\))?\s*\{[^{}]*\}")
+_MACROS_NAMED = 12
 
 
 def read(path: Path) -> Document:
-    inputs = gather(path)
-    source, macros = _take_definitions(_PARTIAL_RULE.sub("", inputs.source))
-    preamble, begun, body = source.partition(r"\begin{document}")
-    if begun:
-        title = re.search(r"\\title\b[^{]*", preamble)
-        opening = title[0] + _group(preamble, title.end()) if title else ""
-        source = opening + body.partition(r"\end{document}")[0]
-    blocks = Renderer(macros).blocks(source)
-    page = Page(1, notation.page_text(blocks))
-    title_text = notation.first_heading(blocks) if r"\title" in source else ""
-    return Document(path.name, (page,), title_text, tuple(inputs.notes))
+    files = Folder(path) if path.suffix.lower() == ".tex" else Archive(path)
+    expander, renderer = Expander(files), Renderer()
+    blocks = renderer.blocks(_printed(expander.read(files.main, files.source(files.main) or "")))
+    text = notation.page_text(block for block in blocks if block.strip(notation.UNKNOWN + " "))
+    notes = list(dict.fromkeys(expander.notes))
+    if unknown := list(renderer.unknown):
+        names = ", ".join(unknown[:_MACROS_NAMED]) + " and others" * (len(unknown) > _MACROS_NAMED)
+        notes.append(f"Unknown macros show as {notation.UNKNOWN}: {names}. Define them, or use the PDF.")
+    return Document(path.name, (Page(1, text),), renderer.title, tuple(notes) or notation.gap_notes(text))
 
 
-def _take_definitions(source: str) -> tuple[str, dict[str, tuple[int, str]]]:
-    """The source without its macro definitions, and those."""
-    macros, kept, position = {}, [], 0
-    while found := _DEFINITION.search(source, position):
-        body = _group(source, found.end())
-        if not found[4]:  # one with an optional argument is left to print its arguments
-            macros[found[1]] = (int(found[2] or found[3] or 0), body[1:-1])
-        kept.append(source[position : found.start()])
-        position = found.end() + len(body)
-    return "".join(kept) + source[position:], macros
+def included_files(path: Path) -> list[Path]:
+    folder = Folder(path)
+    with suppress(HapagentError, RecursionError):  # reading the document names the cause
+        Expander(folder).read(folder.main, folder.source(folder.main) or "")
+    return folder.files
 
 
-def _group(source: str, start: int) -> str:
-    """The braced group at a position. Only braces count: a macro's body may leave an environment open."""
-    depth = 0
-    for found in re.compile(r"\\.|[{}]").finditer(source, start):
-        depth += {"{": 1, "}": -1}.get(found[0], 0)
-        if depth == 0:
-            return source[start : found.end()]
-    return ""
+def _printed(tokens: Tokens) -> Tokens:
+    """The body, and of the preamble only the title and the settings for numbers."""
+    if r"\@enddocument" in tokens:
+        tokens = tokens[: tokens.index(r"\@enddocument")]
+    if r"\@document" not in tokens:
+        return tokens
+    start = tokens.index(r"\@document")
+    preamble, kept = Stream(tokens[:start]), []
+    while preamble.stack:
+        if (token := preamble.stack.pop()) in (r"\@title", r"\@settings"):
+            kept += [token, "{", *preamble.argument(), "}"]
+    return kept + tokens[start + 1 :]

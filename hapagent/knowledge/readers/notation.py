@@ -120,5 +120,10 @@ def page_text(blocks: Iterable[str]) -> str:
     return "\n\n".join(block for block in blocks if block)
 
 
+def gap_notes(text: str) -> tuple[str, ...]:
+    note = f"Some characters, formulas or pictures could not be read, and show as {UNKNOWN}."
+    return (note,) if UNKNOWN in text else ()
+
+
 def first_heading(blocks: Iterable[str]) -> str:
     return next((block[2:] for block in blocks if block.startswith("# ")), "")

@@ -8,7 +8,7 @@ from pathlib import Path
 from hapagent.knowledge.document import Document, Page
 from hapagent.knowledge.readers import notation
 from hapagent.knowledge.readers.converted import repaired
-from hapagent.knowledge.readers.decoding import read_source
+from hapagent.knowledge.readers.decoding import read_source, within_limit
 from hapagent.knowledge.readers.formulas import spell_formulas
 from hapagent.knowledge.readers.wrapping import Joiner
 
@@ -20,13 +20,14 @@ _SETTING = re.compile(r"[^:=.]{1,40}[:=] ?\S+( \S+)?")
 
 
 def read(path: Path) -> Document:
-    text = read_source(path)
+    text = within_limit(read_source(path))
     lines = text.splitlines()
     joiner = Joiner(lines)
     lengths = sorted(len(line) for line in lines if line.strip()) or [0]
     width = max(lengths[len(lengths) * 9 // 10], 50)
     pages = [notation.page_text(repaired(_blocks(page, width, joiner))) for page in text.rstrip().split("\f")]
-    return Document(path.name, tuple(Page(number, page) for number, page in enumerate(pages, 1)))
+    numbered = tuple(Page(number, page) for number, page in enumerate(pages, 1))
+    return Document(path.name, numbered, notes=notation.gap_notes("".join(pages)))
 
 
 def _blocks(page: str, width: int, joiner: Joiner) -> Iterator[str]:

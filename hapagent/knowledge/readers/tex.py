@@ -1,218 +1,267 @@
-"""LaTeX source, in text or math mode, as plain text."""
+"""Expanded LaTeX, in text or math mode, as plain text."""
 
-import logging
 import re
-from collections.abc import Callable
 from functools import cache
-from typing import Any
 
-from pylatexenc import latex2text, latexwalker
-from pylatexenc.latexwalker import (
-    LatexCharsNode,
-    LatexEnvironmentNode,
-    LatexGroupNode,
-    LatexMacroNode,
-    LatexMathNode,
-    LatexSpecialsNode,
-)
-from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
-
-from hapagent.knowledge.readers import macros, notation, siunitx
-
-logging.getLogger("pylatexenc").setLevel(logging.ERROR)
+from hapagent.knowledge.readers import notation, siunitx
+from hapagent.knowledge.readers.expansion import Expander
+from hapagent.knowledge.readers.marks import mark, with_gaps, with_marks
+from hapagent.knowledge.readers.notation import UNKNOWN
+from hapagent.knowledge.readers.tabular import separators
+from hapagent.knowledge.readers.tokens import PARAGRAPH, Stream, Tokens, tokenise
 
 # Marks in rendered text, from Unicode's non-characters.
 BREAK = "\n\n"
-CELL, ROW, SPACE, DONE, CAPTION = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
-MAX_EXPANSIONS = 100_000
+CELL, ROW, SPACE, DONE = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
+UPRIGHT = "\ufddc"  # a change to the font in which units are set
+SEAM = "\ufdd9"  # a change of colour or slide, which may part two numbers
+RAISED = "\ufdda"  # before a superscript that is set apart from any formula
+KILL = "\ufddb"  # after the line that only sets the tab stops
 
-_FIXED = dict.fromkeys([*",;: \n", "quad", "qquad", "enspace", "thinspace", "hfill", "newline"], SPACE)
-_FIXED |= {"!": "", "par": BREAK, "tabularnewline": ROW, "\\": ROW, "degree": "°", "sim": "~", "cdot": "·"}
-_FIXED |= {name: name + SPACE for name in ("log", "ln", "exp", "sin", "cos", "tan", "arctan", "lim")}
-_SCRIPT_OF_MACRO = re.compile(r"(?<!\\)([_^])\s*(\\[a-zA-Z]+\s*\{[^{}]*\})")
-_NUMBER_END = re.compile(r"\d$|^\^.*\d\}$")
+_FIXED = {"~": SPACE, "&": CELL, r"\@row": ROW, r"\@line": notation.CELL_BREAK, PARAGRAPH: BREAK}
+_FIXED |= {r"\@seam": SEAM, r"\@gap": UNKNOWN, r"\@absent": "", r"\bar": "", r"\kill": KILL}
+_LIGATURES = {"--": "–", "---": "—", "``": "“", "''": "”"}
+_SYMBOLS = {"%": "%", "|": "‖", "sim": "~", "cdot": "·", "minus": "−", "approx": "≈", "slash": "/"}
+_SYMBOLS |= {"texttildelow": "~", "textbar": "|", "textless": "<", "textgreater": ">"}
+_SYMBOLS |= {
+    "colon": ":",
+    "coloneqq": "=",
+    "dotsm": "…",
+    "lt": "<",
+    "gt": ">",
+    "LaTeX": "LaTeX",
+    "TeX": "TeX",
+}
+_SYMBOLS |= {"dag": "†", "ddag": "‡", "S": "§", "P": "¶", "checkmark": "✓", "bmod": " mod ", "not": "¬"}
+# Only 10 and 2 take a power that is typed apart from them.
+_MARKED_VALUE = re.compile(
+    rf"(?<![\w.])(?!(?:10|2){RAISED})(\d[\d.,]*){RAISED}\^\{{(?!st|nd|rd|th)([^{{}}]*)\}}"
+)
 _RELATION = re.compile("([=≈≤≥<>×∈±≜])")
 
 
 @cache
-def _symbols() -> Any:
-    return latex2text.LatexNodes2Text()
+def _symbols() -> dict[str, str]:
+    from pylatexenc.latex2text import get_default_latex_context_db
+
+    known = {each.macroname: each.simplify_repl for each in get_default_latex_context_db().iter_macro_specs()}
+    return {
+        name: text for name, text in known.items() if isinstance(text, str) and "%" not in text
+    } | _SYMBOLS
+
+
+def _symbol(token: str) -> str:
+    r"""Upright and text forms, such as \upmu and \textminus, print as the plain ones do."""
+    return _symbols().get(token[1:]) or _symbols().get(re.sub(r"\\(?:[uU]p|text|var)", "", token), "")
 
 
 class Renderer:
-    """defined: the author's own macros, each name with its number of arguments and its body"""
+    """unknown: the macros that left a gap"""
 
-    def __init__(self, defined: dict[str, tuple[int, str]] | None = None) -> None:
-        self.defined = defined or {}
-        self.expanding: list[str] = []
-        self.expansions = 0
-        specs = macros.ALL | siunitx.MACROS | {name: "{" * count for name, (count, _) in self.defined.items()}
-        self.context = latexwalker.get_default_latex_context_db()
-        self.context.add_context_category(
-            "hapagent",
-            macros=[MacroSpec(name, spec) for name, spec in specs.items()],
-            environments=[
-                EnvironmentSpec(name, spec) for name, spec in (macros.TABLES | macros.BOXES).items()
-            ],
-            prepend=True,
-        )
+    def __init__(self) -> None:
+        self.unknown: dict[str, None] = {}
+        self.title, self.float = "", "Figure"
+        self.footnotes: list[str] = []
+        self.footnote_count = 0
+        self.commas_group = False
 
-    def blocks(self, source: str) -> list[str]:
-        """Paragraphs, headings and tables."""
-        parts = re.split(f"{BREAK}+|{ROW}", self.render(source, math=False))
-        return [part[1:] if part.startswith(DONE) else _line(part) for part in parts]
+    def blocks(self, tokens: Tokens) -> list[str]:
+        """Paragraphs, headings and tables. A footnote follows its paragraph."""
+        stream, parts = Stream(tokens), list[str]()
+        while stream.stack:
+            parts.append(self._next(stream, math=False))
+            if parts[-1] == BREAK or not stream.stack:
+                parts += self.footnotes
+                self.footnotes = []
+        parts = re.split(f"{BREAK}|{ROW}", "".join(parts))
+        return with_marks([part[1:] if part.startswith(DONE) else _line(part) for part in parts])
 
-    def render(self, source: str, math: bool) -> str:
-        walker = latexwalker.LatexWalker(source, latex_context=self.context)
-        return self._nodes(walker.get_latex_nodes()[0], math)
+    def formula(self, tokens: Tokens) -> str:
+        for index in range(1, len(tokens) - 1):  # a list, unlike the `1 , 0 0 0` of a PDF converter
+            if tokens[index] == "," and tokens[index - 1] != " " == tokens[index + 1]:
+                tokens[index + 1] = "~"
+        text = self._render(tokens, math=True)
+        text = re.sub(f"(?<=[\\d}}]){UPRIGHT}+(?![eE](?![a-zA-Z]))(?=[^\\W\\d])", _space_before_unit, text)
+        text = re.sub(f"(?<=\\d){SPACE}(?=\\d{{3}}(?!\\d))", "", text.replace(UPRIGHT, ""))
+        text = re.sub(f"[,.]?{SPACE}*{ROW}", "; ", text.strip(ROW)).replace(CELL, " ")
+        return RAISED * text.startswith("^") + _RELATION.sub(r" \1 ", text).replace(BREAK, " ").strip()
 
-    def formula(self, source: str) -> str:
-        source = re.sub(r"(?<!\\)\\ :", "~", source)  # converters split the space \: in two
-        source = _SCRIPT_OF_MACRO.sub(r"\1{\2}", source)
-        source = re.sub(r"(?<!\\)\^", r"\\textsuperscript ", source)
-        source = re.sub(r"(?<!\\)_", r"\\textsubscript ", source)
-        source = re.sub(r"(?<=\S), |(?<=\d)(?= *\\rm\b)", lambda found: found[0] + "~", source)
-        source = re.sub(r"\\(left|right) *\.", "", source)
-        text = re.sub(f"(?<=\\d){SPACE}(?=\\d{{3}}(?!\\d))", "", self.render(source, math=True))
-        text = re.sub(f"[{CELL}{SPACE}]", " ", re.sub(f"[,.]?{ROW}", "; ", text.strip(ROW)))
-        return _RELATION.sub(r" \1 ", text).strip()
-
-    def _nodes(self, nodes: list[Any], math: bool) -> str:
-        parts = [""]
-        for node in nodes:
-            text = self._node(node, math)
-            if math and _NUMBER_END.search(parts[-1]) and _is_unit(node, text):
-                text = SPACE + text
-            if text:
-                parts.append(text)
+    def _render(self, tokens: Tokens, math: bool) -> str:
+        stream, parts = Stream(tokens), []
+        while stream.stack:
+            parts.append(self._next(stream, math))
         return "".join(parts)
 
-    def _node(self, node: Any, math: bool) -> str:
-        if isinstance(node, LatexCharsNode):
-            return "".join(node.chars.split()) if math else re.sub(r"\n\s*\n", BREAK, node.chars)
-        if isinstance(node, LatexGroupNode):
-            return self._nodes(node.nodelist, math)
-        if isinstance(node, LatexMathNode):
-            return self.formula(_source(node))
-        if isinstance(node, LatexSpecialsNode):
-            return {"&": CELL, "~": SPACE}.get(node.specials_chars) or _symbols().node_to_text(node)
-        if isinstance(node, LatexEnvironmentNode):
-            return self._environment(node, math)
-        if isinstance(node, LatexMacroNode):
-            text = self._macro(node, math)
-            ends_paragraph = node.macro_post_space.count("\n") > 1
-            return text if math else text + (BREAK if ends_paragraph else node.macro_post_space and " ")
-        return ""
-
-    def _environment(self, node: Any, math: bool) -> str:
-        name = node.environmentname
-        if name in macros.DRAWINGS:
+    def _next(self, stream: Stream, math: bool) -> str:
+        token = stream.stack.pop()
+        if token in _FIXED:
+            return _FIXED[token]
+        if token[0] == "\\":
+            return self._macro(token, stream, math)
+        if token == "$":
+            tokens = _inline_math(stream)
+            return token if tokens is None else self.formula(tokens)
+        if token == "^" or (token == "_" and math):
+            return self._script(token, stream, math)
+        if token in ("{", "}") or (math and token == " "):
             return ""
-        if name.rstrip("*") in macros.DISPLAYS:
-            return f" {self.formula(_source(node))} "
-        if name == "tabbing":
-            source = re.sub(r"\A.*\\kill", "", _source(node), flags=re.DOTALL).replace(r"\>", "&")
-            return self.render(rf"\begin{{tabular}}{{l}}{source}\end{{tabular}}", math)
-        text = self._nodes(node.nodelist, math)
-        if math:
+        return token if math else _LIGATURES.get(token, token)
+
+    def _script(self, sign: str, stream: Stream, math: bool) -> str:
+        if not math and stream.stack[-1:] != ["{"]:
+            return sign
+        stream.push([stream.token() or "}"])
+        text = self._render(stream.argument(), math) if stream.stack[-1] == "{" else self._next(stream, math)
+        return notation.script(sign, re.sub(f"[{UPRIGHT}{RAISED}]", "", text).replace(SPACE, " "))
+
+    def _macro(self, token: str, stream: Stream, math: bool) -> str:
+        if token.startswith((r"\begin{", r"\end{")):
+            if math or token.startswith(r"\end"):
+                return "" if math else BREAK
+            stream.optional()
+            return BREAK + "".join(text + BREAK for text in self._arguments(stream, math))
+        if token.startswith(r"\@") and (text := self._own(token[2:], stream, math)) is not None:
             return text
-        if name not in macros.TABLES:
-            return BREAK + text.replace(CAPTION, "Table: " if "table" in name else "Figure: ") + BREAK
-        if CELL not in text:  # a table of one column only stacks the lines of a cell
-            return text.replace(ROW, " ")
-        rows = [[_line(cell) for cell in row.split(CELL)] for row in text.split(ROW)]
-        return BREAK + DONE + notation.table(rows) + BREAK
+        if siunitx.is_unit(token) and token != r"\square":
+            run = [token]
+            while stream.stack and (siunitx.is_unit(stream.stack[-1]) or stream.stack[-1] == r"\bar"):
+                run.append(stream.stack.pop())
+            return UPRIGHT + self._render(siunitx.unit(run, _symbol), math=True)
+        if token == r"\xspace":
+            return (
+                " " if "".join(stream.stack[-1:])[:1].isalnum() or stream.stack[-1:] in (["("], ["$"]) else ""
+            )
+        if symbol := _symbol(token):
+            return symbol
+        self.unknown[token] = None
+        return UNKNOWN + "".join(text + UNKNOWN for text in self._arguments(stream, math))
 
-    def _macro(self, node: Any, math: bool) -> str:
-        name = node.macroname
-        arguments = node.nodeargd.argnlist if node.nodeargd else []
+    def _arguments(self, stream: Stream, math: bool) -> list[str]:
+        """The text of each group that follows at once."""
+        texts = []
+        while stream.stack[-1:] in (["{"], ["["]):
+            group = stream.optional("g" if stream.stack[-1] == "{" else "o")
+            if group is None:
+                break
+            texts.append(self._render(group, math))
+        return [text for text in texts if text]
 
-        def argument(index: int = -1, math: bool = math) -> str:
-            return self._node(arguments[index], math) if len(arguments) > max(index, 0) else ""
+    def _own(self, name: str, stream: Stream, math: bool) -> str | None:
+        """The macros in which `macros` defines all others."""
 
-        if name in self.defined:
-            return self._expand(name, [_source(each) for each in arguments], math)
-        if name in _FIXED or name in macros.SILENT:
-            return _FIXED.get(name, "")
-        if name in siunitx.MACROS:
-            given = [_source(each) for each in arguments[1:] if each]
-            return siunitx.render(name, given, self.formula).replace(" ", SPACE)
-        if name in macros.TEXT:
-            return argument(math=math and _is_spaced_out(_source(arguments[-1]) if arguments else ""))
-        if name in macros.LAST_ARGUMENT:
-            return argument().replace(ROW, " ")
-        if name in macros.HEADINGS:
-            return BREAK + DONE + notation.heading(_line(argument())) + BREAK
-        if name in macros.REFERENCES:
-            return "[ref]"
-        return _structure(name, argument) if name in macros.STRUCTURES else self._symbol(node)
+        def argument(math: bool = math) -> str:
+            return self._render(stream.argument(), math)
 
-    def _symbol(self, node: Any) -> str:
-        try:
-            return str(_symbols().node_to_text(node)) or siunitx.UNITS.get(node.macroname, "")
-        except (AttributeError, LookupError, TypeError):  # how pylatexenc meets a missing argument
-            return ""
+        match name:
+            case "text":
+                tokens = stream.argument()
+                is_spaced_out = math and re.fullmatch(r"( \S)+ ", "".join(tokens))  # by a PDF converter
+                return UPRIGHT + self._render(tokens, bool(is_spaced_out))
+            case "upright":
+                return UPRIGHT + argument()
+            case "math":
+                return argument() if math else self.formula(stream.argument())
+            case "script" | "lowered":
+                text = notation.script("^" if name == "script" else "_", _line(argument(False)))
+                return RAISED * text.startswith("^") + text
+            case "fraction":
+                return notation.fraction(
+                    *(re.sub(f"{UPRIGHT}|{BREAK}|{ROW}", "", argument()) for _ in range(2))
+                )
+            case "number":
+                source = "".join(f"{token} " if token[0] == "\\" else token for token in stream.argument())
+                source = re.sub(r"[^\\a-zA-Z{}][^\\{}]*|^[eE]\S+", self._digits, source)
+                return self.formula(list(tokenise(source)))
+            case "value":  # the option of \unit: a value, or else settings
+                text = argument()
+                return "" if "=" in text else text and text + SPACE
+            case "unit":
+                return UPRIGHT + self.formula(siunitx.unit(stream.argument(), _symbol))
+            case "settings":
+                self.commas_group |= bool(re.search("input-(ignore|decimal)", "".join(stream.argument())))
+                return ""
+            case "heading" | "title":
+                text = _line(argument())
+                self.title = self.title or (text if name == "title" else "")
+                return BREAK + DONE + notation.heading(text) + BREAK
+            case "float":
+                self.float = argument()
+                return BREAK
+            case "caption":
+                return f"{BREAK}{self.float}: {argument().replace(ROW, ' ')}{BREAK}"
+            case "mark":
+                return mark(_line(argument()) or "*")
+            case "footnote":
+                self.footnote_count += 1
+                label = mark(str(self.footnote_count))
+                self.footnotes.append(f"{BREAK}{label} {argument(False)}{BREAK}")
+                return label
+            case "cell":
+                return argument().replace(ROW, notation.CELL_BREAK)
+            case "span":
+                count = argument().strip()
+                return argument() + CELL * (int(count) - 1 if re.fullmatch(r"\d\d?", count) else 0)
+            case "table":
+                found = separators(stream.argument()).items()
+                between = {column: _line(self._render(tokens, False)) for column, tokens in found}
+                return _table(argument(False), self.float, between)
+        return None
 
-    def _expand(self, name: str, arguments: list[str], math: bool) -> str:
-        self.expansions += 1
-        if name in self.expanding or self.expansions > MAX_EXPANSIONS:
-            return ""
-        values = dict(enumerate(arguments, 1))
-        source = re.sub(r"#(\d)", lambda found: values.get(int(found[1]), ""), self.defined[name][1])
-        self.expanding.append(name)
-        text = self.formula(source) if math else self.render(source, math)
-        self.expanding.pop()
-        return text
-
-
-def _structure(name: str, argument: Callable[..., str]) -> str:
-    match name:
-        case "textsuperscript" | "textsubscript":
-            return notation.script("^" if "super" in name else "_", argument().replace(SPACE, " "))
-        case "caption":
-            return BREAK + CAPTION + argument() + BREAK
-        case "item" | "bibitem":
-            return f"{BREAK}{argument(0)} "
-        case "footnote":
-            return f" ({argument()})"
-        case "multicolumn":
-            return argument() + CELL * (min(int(argument(0)), 100) - 1 if argument(0).isdigit() else 0)
-        case "sqrt":
-            return f"√({argument()})"
-        case "IEEEPARstart":
-            return argument(0) + argument(1)
-        case "ensuremath":
-            return argument(math=True)
-    return notation.fraction(argument(0), argument(1))
-
-
-def _source(node: Any) -> str:
-    """What stands between a node's delimiters."""
-    if node is None:
-        return ""
-    return "".join(each.latex_verbatim() for each in getattr(node, "nodelist", [node]) if each)
-
-
-def _is_unit(node: Any, text: str) -> bool:
-    """Whether a node is set as units are, so that a space belongs between a number and it."""
-    upright = re.match(r"[{\s]*\\(math|text|rm|mbox|operatorname|si\b|unit\b)", node.latex_verbatim())
-    return bool(upright) and text[:1].isalpha() and text not in ("e", "E")
+    def _digits(self, found: re.Match[str]) -> str:
+        return siunitx.number(found[0], self.commas_group)
 
 
-def _is_spaced_out(source: str) -> bool:
-    """PDF converters put a space around every character, even in text."""
-    return bool(re.fullmatch(r"( \S)+ ", source))
+def _inline_math(stream: Stream) -> Tokens | None:
+    """What follows a `$`, as far as the next one. None if its paragraph has no other."""
+    is_display = stream.stack[-1:] == ["$"] and stream.take("$")
+    tokens: Tokens = ["~"] * is_display
+    depth = 0
+    while stream.stack and stream.stack[-1] != PARAGRAPH:
+        token = stream.stack.pop()
+        if token == "$" and depth <= 0:
+            return [*tokens, "~"] if is_display and stream.take("$") else tokens
+        depth += (token == "{") - (token == "}")
+        tokens.append(token)
+    stream.push(tokens)
+    return None
+
+
+def _space_before_unit(found: re.Match[str]) -> str:
+    before = found.string[max(found.start() - 20, 0) : found.start()]
+    return SPACE if re.search(r"(?:\d|\^\{[^{}]*\d\})$", before) else ""
+
+
+def _table(text: str, kind: str, between: dict[int, str]) -> str:
+    """between: what is set before each column"""
+    caption = re.match(f"(?s)\\s*{BREAK}{kind}: .*?{BREAK}", text)  # a longtable holds its own
+    above, text = (caption[0], text[caption.end() :]) if caption else ("", text)
+    if CELL not in text:  # a table of one column only stacks the lines of a cell
+        return above + text.replace(ROW, notation.CELL_BREAK)
+    rows, notes = [], ""
+    for row in text.rpartition(KILL)[2].split(ROW):
+        cells = [_plain(cell).strip() for cell in row.split(CELL)]
+        for column in sorted(between, reverse=True):
+            if between[column] and 0 < column < len(cells):
+                pair = slice(column - 1, column + 1)
+                cells[pair] = [between[column].join(filter(None, cells[pair]))]
+        if cells[0].startswith("^") and not any(cells[1:]):
+            notes += row.replace(RAISED, BREAK)
+        else:
+            rows.append(cells)
+    return above + BREAK + DONE + notation.table(rows) + BREAK + notes + BREAK
+
+
+def _plain(text: str) -> str:
+    text = _MARKED_VALUE.sub(lambda found: found[1] + mark(found[2]), with_gaps(text).replace(UPRIGHT, ""))
+    text = re.sub(f"(?<=[^\\W_]){SEAM}+(?=\\d)", UNKNOWN, text)
+    return re.sub(f"[{CELL}{ROW}{SPACE}{DONE}]", " ", re.sub(f"[{SEAM}{RAISED}{KILL}]", "", text))
 
 
 def _line(text: str) -> str:
-    return notation.mend(re.sub(f"[{CELL}{ROW}{SPACE}{DONE}{CAPTION}]", " ", text))
+    return notation.mend(_plain(text))
 
 
-@cache
-def _plain_renderer() -> Renderer:
-    return Renderer()
-
-
-def formula(source: str) -> str:
+def formula(source: str, expander: Expander | None = None) -> str:
     """The text of one formula, given without its delimiters."""
-    return _plain_renderer().formula(source)
+    source = re.sub(r"(?<!\\)\\ :", "~", source)  # converters split the space \: in two
+    return _plain(Renderer().formula((expander or Expander()).expand(tokenise(source)))).strip()

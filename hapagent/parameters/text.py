@@ -22,6 +22,11 @@ def decode(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit
     from chardet import detect
 
-    likeliest = detect(data, include_encodings=_LEGACY_ENCODINGS)["encoding"] or "cp1252"
-    text = UnicodeDammit(data, user_encodings=["utf-8", likeliest, *_LEGACY_ENCODINGS]).unicode_markup or ""
+    likeliest = detect(data, include_encodings=_LEGACY_ENCODINGS, empty_input_encoding="cp1252")["encoding"]
+    text = (
+        UnicodeDammit(
+            data, user_encodings=["utf-8", likeliest or "cp1252", *_LEGACY_ENCODINGS]
+        ).unicode_markup
+        or ""
+    )
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -28,7 +28,7 @@ def choose(condition: str, stream: Stream, macros: Definitions, notes: list[str]
         notes.append(rf"The condition {condition} has no \fi. What it switches off runs to its file's end.")
         return branches[0] if index in (0, None) else []
     if condition == r"\ifmmode":
-        return [r"\@math", "{", *branches[0], "}"]
+        return [r"\hap@math", "{", *branches[0], "}"]
     if index is not None:
         return branches[index] if 0 <= index < len(branches) else otherwise
     notes.append(f"The condition {condition} could not be decided. Its text leaves a gap.")
@@ -39,7 +39,7 @@ def choose(condition: str, stream: Stream, macros: Definitions, notes: list[str]
             macros.set(name, None)
         elif switch := re.fullmatch(r"\\(\w+)(?:true|false)", token):
             macros.set(rf"\if{switch[1]}", None)
-    return [r"\@gap"]
+    return [r"\hap@gap"]
 
 
 def _branch(condition: str, stream: Stream, macros: Definitions) -> int | None:
@@ -77,8 +77,8 @@ def _meaning(token: str, macros: Definitions) -> Macro | str | None:
 
 
 def _operand(stream: Stream, macros: Definitions) -> Tokens:
-    r"""A number or a comparison: the argument of `\@test`, or else as far as its last digit."""
-    if stream.take(r"\@test"):
+    r"""A number or a comparison: the argument of `\hap@test`, or else as far as its last digit."""
+    if stream.take(r"\hap@test"):
         return macros.expand(stream.argument())
     taken: Tokens = []
     while stream.stack and re.fullmatch(r"\\(?!else|fi|or|relax)\w+|[\d<=> -]+", stream.stack[-1]):

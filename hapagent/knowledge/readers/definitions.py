@@ -94,8 +94,8 @@ class Definitions:
 
     def _replace(self, name: str, macro: Macro) -> bool:
         """A built-in macro stays when a class, or code that uses LaTeX's internals, only restyles it."""
-        is_internal = self.file.endswith(".cls") or any(t[0] == "\\" and "@" in t for t in macro.body)
-        if name in BUILT_IN and (is_internal or _REVISIONS.match(name)) and macro not in BUILT_IN.values():
+        is_internal = any(re.match(r"\\(?!hap@)\w*@", token) for token in macro.body)
+        if name in BUILT_IN and (is_internal or self.file.endswith(".cls") or _REVISIONS.match(name)):
             return False
         self.set(name, macro)
         return True
@@ -111,7 +111,11 @@ def _latex_parameters(stream: Stream) -> tuple[Parameter, ...]:
 
 def _xparse_parameters(stream: Stream) -> tuple[Parameter, ...]:
     kinds = re.findall(r"[OG]\{([^{}]*)\}|([a-zA-Z])", "".join(stream.argument()))
-    known = {"s": Parameter("s"), "o": Parameter("o", (r"\@absent",)), "g": Parameter("g", (r"\@absent",))}
+    known = {
+        "s": Parameter("s"),
+        "o": Parameter("o", (r"\hap@absent",)),
+        "g": Parameter("g", (r"\hap@absent",)),
+    }
     return tuple(
         known.get(kind, Parameter("m")) if kind else Parameter("o", tuple(tokenise(default)))
         for default, kind in kinds

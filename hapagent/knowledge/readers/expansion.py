@@ -14,7 +14,7 @@ from hapagent.knowledge.readers.tokens import Stream, Tokens, bounded, tokenise
 MAX_INPUTS = 1000
 MAX_DEPTH = 100
 
-_GAP = r"\@gap"
+_GAP = r"\hap@gap"
 _PACKAGES = dict.fromkeys([r"\usepackage", r"\RequirePackage"], ".sty")
 _PACKAGES |= dict.fromkeys([r"\documentclass", r"\LoadClass"], ".cls")
 _INPUT = re.compile(r"\\(?:input|include|subfile(?:include)?|includestandalone|InputIfFileExists)")
@@ -124,8 +124,8 @@ class Expander:
         elif token == r"\endinput":
             stream.stack.clear()
         elif token not in (r"\begingroup", r"\endgroup"):
-            self.has_begun |= token == r"\@document"
-            if token == r"\@enddocument":
+            self.has_begun |= token == r"\hap@document"
+            if token == r"\hap@enddocument":
                 stream.stack.clear()
             return [token]
         return []
@@ -143,7 +143,7 @@ class Expander:
         for name in self._list(stream.argument()):
             self.is_slides |= "beamer" in name
             notes = len(self.notes)
-            if known := LOADED.get(name.rstrip("0123456789")):
+            if (known := LOADED.get(name.rstrip("0123456789"))) is not None:
                 self.expand(tokenise(known))
             else:
                 self._input(name, suffix)

@@ -35,13 +35,13 @@ def included_files(path: Path) -> list[Path]:
 
 def _printed(tokens: Tokens) -> Tokens:
     """The body, and of the preamble only the title and the settings for numbers."""
-    if r"\@enddocument" in tokens:
-        tokens = tokens[: tokens.index(r"\@enddocument")]
-    if r"\@document" not in tokens:
+    if r"\hap@enddocument" in tokens:
+        tokens = tokens[: tokens.index(r"\hap@enddocument")]
+    if r"\hap@document" not in tokens:
         return tokens
-    start = tokens.index(r"\@document")
+    start = tokens.index(r"\hap@document")
     preamble, kept = Stream(tokens[:start]), []
     while preamble.stack:
-        if (token := preamble.stack.pop()) in (r"\@title", r"\@settings"):
+        if (token := preamble.stack.pop()) in (r"\hap@title", r"\hap@settings"):
             kept += [token, "{", *preamble.argument(), "}"]
     return kept + tokens[start + 1 :]

@@ -18,8 +18,8 @@ SEAM = "\ufdd9"  # a change of colour or slide, which may part two numbers
 RAISED = "\ufdda"  # before a superscript that is set apart from any formula
 KILL = "\ufddb"  # after the line that only sets the tab stops
 
-_FIXED = {"~": SPACE, "&": CELL, r"\@row": ROW, r"\@line": notation.CELL_BREAK, PARAGRAPH: BREAK}
-_FIXED |= {r"\@seam": SEAM, r"\@gap": UNKNOWN, r"\@absent": "", r"\bar": "", r"\kill": KILL}
+_FIXED = {"~": SPACE, "&": CELL, r"\hap@row": ROW, r"\hap@line": notation.CELL_BREAK, PARAGRAPH: BREAK}
+_FIXED |= {r"\hap@seam": SEAM, r"\hap@gap": UNKNOWN, r"\hap@absent": "", r"\bar": "", r"\kill": KILL}
 _LIGATURES = {"--": "–", "---": "—", "``": "“", "''": "”"}
 _SYMBOLS = {"%": "%", "|": "‖", "sim": "~", "cdot": "·", "minus": "−", "approx": "≈", "slash": "/"}
 _SYMBOLS |= {"texttildelow": "~", "textbar": "|", "textless": "<", "textgreater": ">"}
@@ -120,7 +120,7 @@ class Renderer:
                 return "" if math else BREAK
             stream.optional()
             return BREAK + "".join(text + BREAK for text in self._arguments(stream, math))
-        if token.startswith(r"\@") and (text := self._own(token[2:], stream, math)) is not None:
+        if token.startswith(r"\hap@") and (text := self._own(token[5:], stream, math)) is not None:
             return text
         if siunitx.is_unit(token) and token != r"\square":
             run = [token]

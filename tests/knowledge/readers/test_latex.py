@@ -122,7 +122,7 @@ def test_a_note_names_each_unknown_macro(read_source):
 FILES = {
     "main.tex": r"\documentclass{own}\usepackage[long]{amsmath,sizes}\begin{document}\section{A}\len~m."
     "\\subfile{ch/b}\\import{ch/}{c}\\input ch/e\nEnd.\\end{document}",
-    "own.cls": r"\def\section#1{\vbox to 9pt{#1}}\newcommand\users{24} Not printed.",
+    "own.cls": r"\def\section#1{\vbox to 9pt{#1}}\def\@heading{}\def\users{24} Not printed.",
     "sizes.sty": r"\newif\iflong\DeclareOption{long}{\longtrue}\ProcessOptions\iflong\def\len{140}\fi",
     "ch/b.tex": r"\documentclass[../main]{subfiles}\def\len{9}\begin{document} B \len.\end{document} Old.",
     "ch/c.tex": r" C \input{d}",
@@ -139,6 +139,11 @@ def test_parts_classes_and_packages_beside_the_document_are_read(tmp_path):
     document = read_document(tmp_path / "main.tex")
     assert (document.pages[0].text, document.notes) == (WHOLE, ())
     assert set(included_files(tmp_path / "main.tex")) == {tmp_path / name for name in list(FILES)[1:]}
+
+
+def test_a_copy_of_a_known_package_does_not_bring_struck_text_back(read_source, tmp_path):
+    (tmp_path / "ulem.sty").write_text(r"\def\sout#1{\drawline{#1}}")
+    assert read_source("a.tex", r"\usepackage{ulem}\sout{16}24").pages[0].text == "24"
 
 
 def pack(path, files):

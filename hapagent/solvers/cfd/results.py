@@ -71,7 +71,8 @@ def _monitor(folder: Path, monitor: str, stem: str, columns: list[str], last: in
     files = (folder / "postProcessing" / monitor).glob(f"*/{stem}*.dat")
     for file in sorted(files, key=lambda file: (int(file.parent.name), file.name)):
         header: list[str] = []
-        for line in file.read_text().split("\n")[:-1]:  # what follows the last line end may be cut short
+        text = re.sub("[()]", " ", file.read_text())  # older versions put vectors in brackets
+        for line in text.split("\n")[:-1]:  # what follows the last line end may be cut short
             if line.startswith("#"):
                 header = line[1:].split()
             elif (cells := line.split()) and int(cells[0]) <= last:

@@ -18,6 +18,11 @@ from hapagent.solvers.cfd.mesh import foam_file
 from hapagent.solvers.cfd.results import saves
 
 LOG = "log.txt"
+OLDEST_VERSION = 1912
+_INSTALL = (
+    "Install OpenFOAM 2412, as with 'micromamba create -n openfoam -c conda-forge openfoam=2412', and put "
+    "its bin folder first on PATH."
+)
 #: Told each iteration's number and pressure residual.
 Progress = Callable[[int, float], None]
 
@@ -64,11 +69,13 @@ class _Session:
 def run_solver(folder: Path, cores: int, progress: Progress) -> None:
     """Run from the last save until the case reaches its limit or is stopped."""
     environment = _environment()
+    version = _version(environment)
     with locked(folder) as lock, _stopping_on_signals(folder):
         session = _Session(folder, environment, lock)
         _gather(session)
-        if not saves(folder):
-            session.call("potentialFoam")  # a gentler start than uniform flow
+        # A gentler start than uniform flow. But 1912's gives wild velocities in the thin cells on the wall.
+        if not saves(folder) and version >= 2412:
+            session.call("potentialFoam")
         solver = ("simpleFoam",) if cores == 1 else _split(session, cores)
         if not (folder / STOP_FILE).exists():  # the solver would clear a request made before it started
             session.call(*solver, progress=progress)
@@ -98,21 +105,38 @@ def set_iteration_limit(folder: Path, limit: int) -> None:
 
 
 def _environment() -> dict[str, str]:
-    """An OpenFOAM from conda-forge need not be activated: all that it lacks follows from where it lies."""
+    """OpenFOAM need not be activated: all that it lacks follows from where it lies."""
     solver = shutil.which("simpleFoam")
     if solver is None:
-        raise HapagentError(
-            "OpenFOAM is not installed, or its simpleFoam is not on PATH. Install OpenFOAM 2412, as with "
-            "'micromamba create -n openfoam -c conda-forge openfoam=2412', and put its bin folder on PATH."
-        )
+        raise HapagentError(f"OpenFOAM is not installed, or its simpleFoam is not on PATH. {_INSTALL}")
     programs = Path(solver).resolve().parent
+    # As conda-forge, a build from source (platforms/X/bin) and Debian lay it out.
+    homes = [*programs.parents[:3], programs.parent / "share/openfoam"]
     defaults = {
-        "WM_PROJECT_DIR": str(programs.parent),
+        "WM_PROJECT_DIR": str(next((h for h in homes if (h / "etc/controlDict").is_file()), homes[0])),
         # By default glibc hands each temporary field back to the kernel, which takes a quarter of the time.
         "MALLOC_TRIM_THRESHOLD_": str(2**30),
         "MALLOC_MMAP_THRESHOLD_": str(2**25),
     }
     return defaults | dict(os.environ) | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
+
+
+def _version(environment: dict[str, str]) -> int:
+    """The year and month, as 2412. Refuses a build that the case is not written for."""
+    solver = str(shutil.which("simpleFoam"))
+    asked = subprocess.run([solver, "-help"], env=environment, capture_output=True, errors="replace")
+    said = asked.stdout + asked.stderr
+    build = re.search(r"Using: *(OpenFOAM.*)", said)
+    if asked.returncode and not build:
+        cause = " ".join(said.split())[:200]
+        raise HapagentError(f'{solver} does not start: "{cause}". Source its etc/bashrc first. {_INSTALL}')
+    version = build and re.search(r"(?<!\d)\d\d(06|12)(?!\d)", build[1])
+    if not version or int(version[0]) < OLDEST_VERSION:
+        raise HapagentError(
+            f"{solver} is {build[1].strip() if build else 'of an unknown version'}. The case needs "
+            f"openfoam.com's {OLDEST_VERSION} or later, and not openfoam.org's. {_INSTALL}"
+        )
+    return int(version[0])
 
 
 def _split(session: _Session, cores: int) -> tuple[str, ...]:

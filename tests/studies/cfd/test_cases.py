@@ -148,6 +148,42 @@ def test_a_missing_openfoam_is_named(cli, monkeypatch):
     assert "OpenFOAM is not installed" in result.stderr
 
 
+def install_solver(monkeypatch, banner):
+    """A stand-in laid out as Debian's is. It starts only if it is shown its etc folder."""
+    Path("usr/share/openfoam/etc").mkdir(parents=True)
+    Path("usr/share/openfoam/etc/controlDict").touch()
+    Path("usr/bin").mkdir()
+    script = f'#!/bin/sh\ntest -f "$WM_PROJECT_DIR/etc/controlDict" && echo "Using: {banner}"\n'
+    Path("usr/bin/simpleFoam").write_text(script)
+    Path("usr/bin/simpleFoam").chmod(0o755)
+    monkeypatch.setenv("PATH", str(Path("usr/bin").resolve()))
+    monkeypatch.delenv("WM_PROJECT_DIR", raising=False)
+    cfd.write(Path("a"), grid_refinement=0.4)
+
+
+def test_debians_build_is_found_and_starts_from_uniform_flow(monkeypatch):
+    install_solver(monkeypatch, "OpenFOAM- (1912) - visit www.openfoam.com")
+    cfd.run(Path("a"))
+    assert Path("a/log.txt").read_text().count("(1912)") == 1
+
+
+@pytest.mark.parametrize("build", ["OpenFOAM-12 (see https://openfoam.org)", "OpenFOAM-v1812 (1812)"])
+def test_a_build_that_the_case_is_not_written_for_is_refused_by_name(monkeypatch, build):
+    install_solver(monkeypatch, build)
+    with pytest.raises(HapagentError, match=build.split()[0]):
+        cfd.run(Path("a"))
+
+
+def test_forces_in_brackets_are_read():
+    case = finished("a")
+    force = 800 / WEDGES_IN_A_TURN
+    header = "# Time\t(total_x total_y total_z)\t(viscous_x viscous_y viscous_z)\n"
+    rows = "".join(f"{i}\t({force} 9 0)\t({force / 2} 9 0)\n" for i in range(1, 201))
+    (case / "postProcessing/forces/0/force.dat").write_text(header + rows)
+    results = cfd.read([case]).results
+    assert (results["drag_n"], results["friction_drag_n"]) == pytest.approx((800, 400))
+
+
 @pytest.mark.integration
 def test_a_real_case_stops_and_resumes_under_mpi_and_ends_in_a_map(cli):
     shutil.copytree(EXAMPLE, ".", dirs_exist_ok=True)

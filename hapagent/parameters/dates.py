@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import cache
 
 from hapagent.errors import UsageError
@@ -73,6 +73,7 @@ def day_of_year(number: int) -> date:
 
 def read_times(texts: Sequence[str]) -> list[datetime | None]:
     """Time stamps that share one spelling; None for each that is not a whole date."""
+    texts = [_spelled_out(text) if text[:9].isdecimal() else text for text in texts]
     try:
         return [datetime.fromisoformat(text) for text in texts]
     except ValueError:
@@ -83,12 +84,22 @@ def read_times(texts: Sequence[str]) -> list[datetime | None]:
     def stamp(text: str) -> datetime | None:
         clock = _CLOCK.search(text)
         rest = _CLOCK.sub(" ", text).strip(" ,")
-        day, time = read(rest, datetime.min), read(clock[1] if clock else "0:00", datetime.min)
+        hour, next_day = re.subn("^24:(?=00)", "0:", clock[1] if clock else "0:00")
+        day, time = read(rest, datetime.min), read(hour, datetime.min)
         if not (day and time) or day != read(rest, datetime(2, 3, 2)):  # a default filled in a part
             return None
-        return datetime.combine(day, (time if clock else day).timetz())
+        return datetime.combine(day, (time if clock else day).timetz()) + timedelta(next_day)
 
     return [stamp(text) for text in texts]
+
+
+def _spelled_out(digits: str) -> str:
+    """`2027122118`, with or without minutes and seconds, or Unix time in seconds or milliseconds."""
+    if compact := re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)(\d\d)(\d\d)?(\d\d)?", digits):
+        return "{}-{}-{} {}:{}:{}".format(*compact.groups("00"))
+    if unix := re.fullmatch(r"(1[0-8]\d{8})(\d{3}|\.\d+)?", digits):
+        return datetime.fromtimestamp(int(unix[1]), UTC).isoformat()
+    return ""
 
 
 def _parse(text: str, day_first: bool, default: datetime) -> datetime | None:

@@ -1,4 +1,4 @@
-"""Parameter tables as files: JSON, TOML and CSV, in any unit."""
+"""Parameter tables as files: JSON, TOML, CSV and workbooks, in any unit."""
 
 import json
 import math
@@ -13,11 +13,12 @@ from typing import Any, get_args
 from hapagent.errors import HapagentError, Refusal, UsageError
 from hapagent.parameters.catalogue import CATALOGUE, find_parameter
 from hapagent.parameters.paths import with_found_paths
-from hapagent.parameters.sheets import Column, Sheet, read_sheet
+from hapagent.parameters.sheets import Column, Sheet, has_unit, read_sheet
 from hapagent.parameters.table import Origin, Row, Source, Table
 from hapagent.parameters.text import read_text
+from hapagent.parameters.workbooks import WORKBOOK_SUFFIXES
 
-TABLE_SUFFIXES = (".json", ".toml", ".csv", ".tsv")
+TABLE_SUFFIXES = (".json", ".toml", ".csv", ".tsv", *WORKBOOK_SUFFIXES)
 _RESERVED = {"parameters", "study", "options", "varied", "sources", "candidates", "held", "checks", "results"}
 #: What a command's answer holds beside its table, and what people label a file with. They set nothing.
 _REMARKS = """
@@ -85,9 +86,12 @@ def table_from_data(data: dict[str, Any]) -> Table:
 def read_table(path: Path) -> TableFile:
     if path.suffix.lower() not in TABLE_SUFFIXES:
         raise HapagentError(f"{path} is not a parameter table. Use a {', '.join(TABLE_SUFFIXES)} file.")
-    data = _csv_data(path) if path.suffix.lower() in (".csv", ".tsv") else _structured_data(path)
+    data = _structured_data(path) if path.suffix.lower() in (".json", ".toml") else _csv_data(path)
     try:
-        return table_file_from_data(with_found_paths(data, [path.parent, Path()]))
+        saved = table_file_from_data(with_found_paths(data, [path.parent, Path()]))
+        if not (saved.table.rows or saved.table.candidates or saved.study or saved.options or saved.varied):
+            raise Refusal("it is empty, and sets no parameter. Fill it in, or leave it out.")
+        return saved
     except HapagentError as error:
         raise (Refusal if error.exit_status != 1 else HapagentError)(f"{path}: {error}") from None
 
@@ -131,7 +135,8 @@ def _named(key: Any) -> str | None:
 def _structured_data(path: Path) -> dict[str, Any]:
     import tomllib
 
-    text = read_text(path)
+    # No-break spaces come with text that is pasted from a page. Within quotes they stay as they are.
+    text = re.sub(r'("(?:\\.|[^"\\\n])*")|[\u00a0\u2009\u202f]', lambda m: m[1] or " ", read_text(path))
     try:
         data = (
             tomllib.loads(text)
@@ -157,6 +162,7 @@ def _csv_data(path: Path) -> dict[str, Any]:
     numeric = replace(sheet, cells={"value": sheet.cells["value"]})
     data: dict[str, list[Any]] = {"parameters": [], "candidates": []}
     units = sheet.cells.get("unit") or _unheaded_units(sheet)
+    sections = _sections(sheet)
     for index, line in enumerate(sheet.lines):
         # A leading apostrophe keeps a spreadsheet from running text as a formula; it is not part of the text.
         cells: dict[str, Any] = {
@@ -164,9 +170,15 @@ def _csv_data(path: Path) -> dict[str, Any]:
         }
         try:
             name, unit = _name_and_unit(cells["name"], units[index].removeprefix("'"))
-            value = numeric.quantity(cells["value"], find_parameter(name).kind, unit)
+            section = next((title for start, title in reversed(sections) if start < line), "")
+            parameter = find_parameter(name := _in_section(section, name))
+            if not unit and not has_unit(cells["value"]):
+                column = Column(parameter.label, parameter.kind, parameter.aliases)
+                unit = sheet.noted_units(column)[index]
+            value = numeric.quantity(cells["value"], parameter.kind, unit)
         except HapagentError as error:
-            raise Refusal(f"{path}, line {line}, {cells['name']}: {error}") from None
+            cause = str(error).removeprefix(f"{path}: ")
+            raise Refusal(f"{path}, line {line}, {cells['name']}: {cause}") from None
         cells |= {flag: cells.get(flag, "").lower() in ("true", "yes") for flag in ("approved", "candidate")}
         entry = {
             **cells,
@@ -179,6 +191,24 @@ def _csv_data(path: Path) -> dict[str, Any]:
     return data
 
 
+def _sections(sheet: Sheet) -> list[tuple[int, str]]:
+    """The line and title of each row that only heads those below it."""
+    for line, title in sheet.titles:
+        name = _named(title)
+        if (name and name == re.sub("[ -]", "_", title.lower())) or re.search(
+            r"[a-z][\s:=]+[-+]?\d\S|[:=]\s*\d", title
+        ):
+            raise Refusal(f"{sheet.path}, line {line}, {title}: it has no value. Fill it in, or remove it.")
+    return [(line, re.sub(r"^[\W\d]+|\(.*|\W+$", "", title).strip()) for line, title in sheet.titles]
+
+
+def _in_section(section: str, name: str) -> str:
+    """Under `Hull`, `length` is the hull's. Under `Gondola` it is not, though it would be by itself."""
+    whole, alone = f"{section} {name}".strip(), _named(name)
+    shortened = alone and name.lower() in alone.split("_") and name.lower() != alone
+    return whole if _named(whole) or shortened else name
+
+
 def _unheaded_units(sheet: Sheet) -> list[str]:
     """Whatever its header, the column of units is the one in which most cells are a unit of their row."""
     names = [_named(_name_and_unit(cell, "")[0]) for cell in sheet.cells["name"]]
@@ -187,7 +217,7 @@ def _unheaded_units(sheet: Sheet) -> list[str]:
         pairs = ((name, cell) for name, cell in zip(names, column, strict=True) if cell.strip("-1"))
         return sum(bool(name and CATALOGUE[name].kind.find_unit(cell)) for name, cell in pairs)
 
-    return max([[""] * len(names), *sheet.others], key=fits)
+    return max([[""] * len(names), *(c for c in sheet.others.values() if len(c) == len(names))], key=fits)
 
 
 def _name_and_unit(text: str, unit: str) -> tuple[str, str]:

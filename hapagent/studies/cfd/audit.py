@@ -42,30 +42,50 @@ _RESIDUALS = {
     "k": ("tke",),
     "omega": ("sdr",),
     "epsilon": ("tdr",),
+    "energy": (),
+    "nuTilda": ("nut",),
 }
 _LOADS = {"drag": FORCE, "thrust": FORCE, "torque": _TORQUE, "power": POWER}
+
+
+def _spellings(names: tuple[str, ...], *endings: str) -> tuple[str, ...]:
+    """As OpenFOAM and STAR-CCM+ head them: `p_initial`, `Tke: Residual`, `Drag Monitor: Force`."""
+    return (*names, *(f"{name} {ending}" for name in names for ending in endings))
+
+
 _HISTORY = (
-    Column("iteration", aliases=("iter", "time")),
-    *(Column(name, aliases=aliases, required=False) for name, aliases in _RESIDUALS.items()),
-    *(Column(name, kind, required=False) for name, kind in _LOADS.items()),
+    Column("iteration", aliases=("iter", "time", "time step")),
+    *(
+        Column(name, aliases=_spellings((name, *aliases), "initial", "residual"), required=False)
+        for name, aliases in _RESIDUALS.items()
+    ),
+    *(
+        Column(name, kind, _spellings((name,), "force", "monitor", "monitor force", "monitor moment"), False)
+        for name, kind in _LOADS.items()
+    ),
 )
 
 
 def read_monitors(path: Path) -> History:
-    """Another solver's residuals and loads, a row an iteration."""
+    """Another solver's residuals and loads, a row an iteration, from the first that has them all."""
     sheet = read_columns(path, _HISTORY)
     iterations, order = np.unique(sheet.numbers("iteration"), return_index=True)
     if len(iterations) < len(sheet.lines):
         raise Refusal(f"{path} repeats an iteration. Keep one run in a file.")
+    read = {name: np.array(sheet.numbers(name, ("n/a", "")))[order] for name in sheet.cells}
+    read = {name: values for name, values in read.items() if not np.isnan(values).all()}
+    start = max(int(np.isnan(values).argmin()) for values in read.values())
+    for name, values in read.items():
+        for row in order[start:][np.isnan(values[start:])]:
+            raise Refusal(f"{path}, line {sheet.lines[row]} has no {name}. Fill it in, or remove the row.")
     residuals, loads = (
-        {name: np.array(sheet.numbers(name))[order] for name in names if name in sheet.cells}
-        for names in (_RESIDUALS, _LOADS)
+        {name: read[name][start:] for name in names if name in read} for names in (_RESIDUALS, _LOADS)
     )
     if not residuals and not loads:
         raise Refusal(f"{path} needs a column of one of these: {', '.join([*_RESIDUALS, *_LOADS])}.")
     if any(values.min() < 0 for values in residuals.values()):
         raise Refusal(f"{path} has negative residuals. Give the residuals themselves, not their logarithms.")
-    return History(iterations, residuals, loads)
+    return History(iterations[start:], residuals, loads)
 
 
 def _case_plan(folder: Path) -> Table:

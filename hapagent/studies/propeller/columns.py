@@ -22,9 +22,13 @@ MAX_ROWS = 50_000
 _SAME_DESIGN = 0.005  # relative; people round what they copy
 
 
-def read_columns(path: Path, columns: Sequence[Column], design: Sequence[str] = ()) -> Sheet:
+def read_columns(
+    path: Path, columns: Sequence[Column], design: Sequence[str] = (), *, ragged: bool = False
+) -> Sheet:
     """design: the parameters that may stand in columns of their own"""
-    sheet = read_sheet(path, [*columns, *(Column(n, CATALOGUE[n].kind, required=False) for n in design)])
+    sheet = read_sheet(
+        path, [*columns, *(Column(n, CATALOGUE[n].kind, required=False) for n in design)], ragged=ragged
+    )
     if not 0 < len(sheet.lines) <= MAX_ROWS:
         raise HapagentError(f"{path} has {len(sheet.lines):,} rows of data. It needs 1 to {MAX_ROWS:,}.")
     return sheet
@@ -32,7 +36,7 @@ def read_columns(path: Path, columns: Sequence[Column], design: Sequence[str] = 
 
 def column(sheet: Sheet, name: str, low: float, high: float, mend: str) -> FloatArray:
     """A column in SI units, refused at its first value outside the possible range."""
-    values = np.array(sheet.numbers(name))
+    values = np.array(sheet.stated(name))
     for index in np.flatnonzero((values < low) | (values > high)):
         where = f"{sheet.path}, line {sheet.lines[index]}"
         raise Refusal(

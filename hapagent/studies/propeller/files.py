@@ -1,4 +1,4 @@
-"""Blades, polars and inflows: as CSV, or as UIUC and XFOIL publish them."""
+"""Blades, polars and inflows: as tables, or as airfoil and propeller tools save them."""
 
 import re
 from collections import defaultdict
@@ -11,10 +11,11 @@ from typing import TypeVar
 import numpy as np
 
 from hapagent.errors import Refusal
-from hapagent.parameters.sheets import Column
+from hapagent.parameters.notes import STATED_NUMBER
+from hapagent.parameters.sheets import Column, Sheet
 from hapagent.parameters.table import Row
-from hapagent.parameters.text import read_text
-from hapagent.parameters.units import ANGLE, SPEED
+from hapagent.parameters.units import ANGLE, FRACTION, SPEED, Kind
+from hapagent.parameters.workbooks import read_pages
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.propeller.polar import Curve, Polar
 from hapagent.studies.hull import DIMENSIONS
@@ -23,13 +24,31 @@ from hapagent.studies.propeller.columns import column, design_rows, read_columns
 ANY_REYNOLDS = 1.0  # stands for the Reynolds number of a polar that states none
 MAX_CURVES = 200
 INFLOW_DESIGN = ("altitude", *DIMENSIONS, "propeller_diameter")
-_STATION = Column("r_over_R", aliases=("r/R",))
-_BLADE = (_STATION, Column("c_over_R", aliases=("c/R",)), Column("beta", ANGLE, ("twist", "β")))
+_STATION = Column("r_over_R", FRACTION, ("r/R",))
+_BLADE = (_STATION, Column("c_over_R", FRACTION, ("c/R",)), Column("beta", ANGLE, ("twist", "β")))
+_MULTIPLE = Kind(
+    "Reynolds number",
+    "1",
+    {"1|-": 1, "k|thousand|thousands|e3|1e3|x10^3": 1e3, "M|mio|million|millions|e6|1e6|x10^6|×10^6": 1e6},
+)
+_REYNOLDS = (
+    rf"(?<![a-z])Re(?:ynolds(?:[ _]?(?:number|no\.?|#))?|_c)?(?::\s*|[ \t_=,;≈-]*|\sof\s){STATED_NUMBER}"
+    r"(?: ?(?P<unit>e 6|k|M(?! ?=)|mio|million|thousand)(?![a-z\d]))?",
+    r"^\s*(?P<number>[\d.]+)\s+Re.*(?P<unit>million)",  # AeroDyn
+    r"Re(?:ynolds number)? ?[(\[](?P<unit>million)s?[)\]][\s:=,;]*(?P<number>[\d.]+)",
+)
 _POLAR = (
-    Column("alpha", ANGLE, ("aoa", "angle of attack", "α")),
-    Column("cl", aliases=("c_l",)),
-    Column("cd", aliases=("c_d",)),
-    Column("reynolds", aliases=("re", "reynolds number"), required=False),
+    Column("alpha", ANGLE, ("aoa", "angle of attack", "α", "alfa")),
+    Column("cl", aliases=("c_l", "lift coefficient")),
+    Column("cd", aliases=("c_d", "drag coefficient")),
+    Column("reynolds", _MULTIPLE, ("re", "reynolds number", "reynolds no", "re_c"), False, _REYNOLDS),
+    Column(
+        "mach",
+        aliases=("mach number",),
+        required=False,
+        stated=(rf"\bMach(?: number)?[ \t:=,;]+{STATED_NUMBER}",),
+    ),
+    Column("airfoil", required=False),
 )
 _INFLOW = (
     _STATION,
@@ -37,11 +56,8 @@ _INFLOW = (
     Column("pressure_coefficient", aliases=("cp",), required=False),
     Column("airspeed", SPEED, required=False),
 )
-#: What heads each curve in XFOIL's and XFLR5's files, and in UIUC's wind-tunnel drag files.
-_CURVE_HEAD = re.compile(
-    r"Mach = +(?P<mach>0\.\d+) +Re = +(?P<millions>\d+\.\d+) e 6|Average Reynolds #:\s+(?P<reynolds>\d+)"
-)
-_ROW = re.compile(r"^ *(-?\d+\.\d+)[ ,]+(-?\d*\.\d+)[ ,]+(-?\d*\.\d+)", re.MULTILINE)
+_AIRFOIL = re.compile(r"(?im)(?:polar for:|^\W*airfoil[:,;])[ \t]*([^,;\n]+)")
+_SAME_LIFT, _SAME_DRAG = 0.01, 0.02  # how far a repeated point may lie from the mean: absolute, relative
 
 Read = TypeVar("Read")
 
@@ -65,7 +81,7 @@ class Inflow:
 def _cached(reader: Callable[[Path], Read]) -> Callable[[Path], Read]:
     """Completing, checking and running each need a file, at every point of a sweep."""
     read = lru_cache(maxsize=1)(lambda path, texts: reader(path))
-    return lambda path: read(path, tuple(map(read_text, _files(path))))
+    return lambda path: read(path, tuple(map(read_pages, _files(path))))
 
 
 def _files(path: Path) -> list[Path]:
@@ -122,11 +138,19 @@ def _by_station(path: Path, data: FloatArray, what: str) -> FloatArray:
 @_cached
 def read_polar(path: Path) -> Polar:
     """One airfoil's curves, from a file or from a folder of files."""
-    rows = defaultdict(list)
+    rows, airfoils = defaultdict(list), set()
     for file in _files(path):
-        text = read_text(file)
-        for reynolds, data in _published(file, text) if _CURVE_HEAD.search(text) else _tabulated(file):
+        sheet = read_columns(file, _POLAR, ragged=True)
+        notes = "\n".join(note.text for note in sheet.notes)
+        if "Reynolds number ~" in notes:
+            raise Refusal(
+                f"{file} lets the Reynolds number vary with lift. Use a polar at a fixed one (type 1)."
+            )
+        airfoils |= {name.strip().lower() for name in sheet.cells.get("airfoil") or _AIRFOIL.findall(notes)}
+        for reynolds, data in _curves(sheet):
             rows[reynolds].append(data)
+    if len(airfoils := airfoils - {""}) > 1:
+        raise Refusal(f"{path} holds several airfoils: {', '.join(sorted(airfoils)[:5])}. Keep one.")
     if len(rows) > MAX_CURVES:
         raise Refusal(f"{path} has over {MAX_CURVES} Reynolds numbers. Give each curve's rows the same one.")
     if ANY_REYNOLDS in rows and len(rows) > 1:
@@ -134,8 +158,7 @@ def read_polar(path: Path) -> Polar:
     return Polar.from_curves({number: _curve(path, np.hstack(parts)) for number, parts in rows.items()})
 
 
-def _tabulated(path: Path) -> Iterator[tuple[float, FloatArray]]:
-    sheet = read_columns(path, _POLAR)
+def _curves(sheet: Sheet) -> Iterator[tuple[float, FloatArray]]:
     data = np.array(
         [
             column(sheet, "alpha", -180, 180, "Give it in degrees."),
@@ -143,34 +166,27 @@ def _tabulated(path: Path) -> Iterator[tuple[float, FloatArray]]:
             column(sheet, "cd", 0, 3, "Check the columns' order."),
         ]
     )
-    reynolds = np.full(len(sheet.lines), ANY_REYNOLDS)
-    if "reynolds" in sheet.cells:
-        reynolds = column(sheet, "reynolds", 100, 1e9, "Write it in full, as 200000.")
+    reynolds, stated = np.full(len(sheet.lines), ANY_REYNOLDS), sheet.stated("reynolds")
+    if stated and not (any(stated) and data[2].any()):
+        raise Refusal(f"{sheet.path} gives no drag. Use a viscous polar, or UIUC's drag file (.DRG).")
+    if stated:
+        reynolds = column(sheet, "reynolds", 1000, 1e9, "Write it in full, as 200000.")
+    if sheet.stated("mach"):  # the solver applies each element's own Mach number
+        data[1] *= np.sqrt(1 - column(sheet, "mach", 0, 0.9, "Use a subsonic polar.") ** 2)
     return ((float(number), data[:, reynolds == number]) for number in np.unique(reynolds))
 
 
-def _published(path: Path, text: str) -> Iterator[tuple[float, FloatArray]]:
-    if re.search(r"Reynolds number ~", text):
-        raise Refusal(f"{path} lets the Reynolds number vary with lift. Use a polar at a fixed one (type 1).")
-    heads = list(_CURVE_HEAD.finditer(text))
-    for head, end in zip(heads, [*(head.start() for head in heads[1:]), len(text)], strict=True):
-        body = text[head.end() : end].expandtabs()
-        reynolds = float(head["reynolds"] or f"{head['millions']}e6")
-        data = np.array(_ROW.findall(body), dtype=float).reshape(-1, 3).T
-        if not re.search(r"alpha\W+cl\W+cd\b", body, re.IGNORECASE) or not reynolds or (data[2] < 0).any():
-            raise Refusal(f"{path} gives no drag. Use a viscous polar, or UIUC's drag file (.DRG).")
-        data[1] *= np.sqrt(1 - float(head["mach"] or 0) ** 2)  # the solver applies each element's own Mach
-        yield reynolds, data
-
-
 def _curve(path: Path, data: FloatArray) -> Curve:
-    """Sort by angle, and average the repeats that a restarted XFOIL run leaves."""
+    """Sort by angle, and merge the repeats that a restarted XFOIL run leaves, if they agree."""
     alpha, index, counts = np.unique(data[0], return_inverse=True, return_counts=True)
     lift, drag = (np.bincount(index, values) / counts for values in data[1:])
-    for angle in data[0][np.abs(data[1] - lift[index]) > 0.05]:
+    apart = (np.abs(data[1] - lift[index]) > _SAME_LIFT) | (
+        np.abs(data[2] - drag[index]) > _SAME_DRAG * data[2]
+    )
+    for angle in data[0][apart]:
         raise Refusal(
-            f"{path} gives differing lifts at {angle:g}°. Keep one airfoil, and tell its curves apart "
-            "by a 'reynolds' column."
+            f"{path} gives differing lifts or drags at {angle:g}°. Keep one airfoil, and tell its "
+            "curves apart by a 'reynolds' column."
         )
     if len(alpha) < 2 or alpha[0] > 3 or alpha[-1] < 3.2:
         raise Refusal(

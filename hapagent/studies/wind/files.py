@@ -10,30 +10,65 @@ import numpy as np
 
 from hapagent.errors import HapagentError
 from hapagent.parameters.dates import MONTHS
-from hapagent.parameters.sheets import HEADER_WITHIN_ROWS, Column, Sheet, read_sheet
-from hapagent.parameters.text import read_text
-from hapagent.parameters.units import LATITUDE, LENGTH, SPEED
+from hapagent.parameters.layout import HEADER_WITHIN_ROWS, MISSING
+from hapagent.parameters.sheets import Column, Sheet, read_sheet
+from hapagent.parameters.units import LATITUDE, RATIO, SPEED, TIME, Kind
+from hapagent.parameters.workbooks import read_pages
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.energy.percentiles import Percentiles
+from hapagent.studies.wind.levels import LEVELS, fixed, on_fixed_levels, row_altitudes
 from hapagent.studies.wind.series import hourly_series, stamps
 from hapagent.studies.wind.source import MonthlyPercentiles, Wind
 
 MAX_ROWS = 1_000_000
 MAX_PLACES = 20_000  # latitudes times altitudes
 FASTEST_WIND = 340.0  # m/s; a larger value is a code for missing data, or has the wrong unit
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--"}
+DRIFT = 2.5  # degrees of latitude that one station's balloons may cover
 
-_SPEED = Column("wind speed", SPEED, ("speed", "wind", "airspeed", "wspd", "ws", "velocity"))
-_COMPONENTS = tuple(Column(name, SPEED, (f"{name} wind", f"wind {name}")) for name in "uv")
-_STAMPS = ("timestamp", "date time", "date/time", "valid time", "time")
-_TIME = Column("time", aliases=(*_STAMPS, *(f"{name} {utc}" for name in _STAMPS for utc in ("utc", "(utc)"))))
-_DATE, _HOUR = Column("date"), Column("hour", required=False)
-_RANK = Column("percentile")
-_PLACE = (
-    Column("altitude", LENGTH, ("height", "alt"), required=False),
-    Column("latitude", LATITUDE, ("lat",), required=False),
+
+def _optional(name: str, *aliases: str, kind: Kind = RATIO, stated: tuple[str, ...] = ()) -> Column:
+    return Column(name, kind, aliases, False, stated)
+
+
+_SPEED = _optional("wind speed", "speed", "wind", "airspeed", "wspd", "ws", "velocity", "sped", kind=SPEED)
+_COMPONENTS = tuple(
+    _optional(
+        *(name.format(letter) for name in ("{}", "{} wind", "wind {}", "{}wnd", "{}grd", "{}a")),
+        *(f"{letter} component{rest}" for rest in ("", " of wind", " of wind isobaric")),
+        *(f"{word} wind" for word in words),
+        kind=SPEED,
+    )
+    for letter, words in (("u", ("eastward", "zonal")), ("v", ("northward", "meridional")))
 )
-_MONTH = Column("month", aliases=("season",), required=False)
+_STAMPS = ("time", "timestamp", "date time", "date/time")
+_WHEN = (
+    _optional(*(name + zone for name in _STAMPS for zone in ("", " utc", " (utc)", " gmt", " (gmt)"))),
+    _optional("valid time", "valid time utc", "valid time (utc)", "valid"),
+    _optional("date"),
+    _optional("year", "yyyy", "yr"),
+    _optional("month", "season", "mo", "mon"),
+    _optional("day", "dd", "dy"),
+    _optional("hour", "hh", "hr", "hour utc", "hour (utc)"),
+    _optional("minute"),
+    _optional("utc offset", kind=TIME, stated=(r"utc.offset.(?P<unit>seconds): (?P<number>-?\d+)",)),
+)
+_RANK = _optional("percentile")
+_LATITUDE = _optional(
+    "latitude",
+    "lat",
+    kind=LATITUDE,
+    stated=(
+        r"\blat(itude)?[ :=,]+(?P<number>[-−]?\d+(\.\d+)?)(?![\d.]*[-–°]\s?\d|[\d.]* to)"
+        r"[ °]*(?P<unit>[NS]\b|north|south)?",
+    ),
+)
+_NO_DATA = _optional(
+    "missing value", stated=(r"(missing|fill|no.?data)[a-z _]*[:= ]+(?P<number>-?99[\d.]*\d|-?99)",)
+)
+_NEITHER = (
+    "is neither a time series (columns time and speed, or u and v) nor percentiles (columns such as month, "
+    "p50 and p95). Mean winds will not do: power goes almost as the cube of speed."
+)
 _PERCENTILE = r"(?<![a-z\d])(?:p ?(\d{1,3}(?:\.\d+)?)|(\d{1,3})(?:st|nd|rd|th) percentile|median)(?![a-z\d])"
 _INITIALS = "".join(month[0] for month in MONTHS).lower() * 2
 
@@ -57,54 +92,44 @@ class WindFile:
 
 
 def read_wind(path: Path) -> WindFile:
-    return _read(path, read_text(path))
+    return _read(path, read_pages(path))
 
 
 @lru_cache(maxsize=1)  # completing, checking and running each need it, at every point of a sweep
-def _read(path: Path, text: str) -> WindFile:
-    if text.count("\n") > MAX_ROWS + HEADER_WITHIN_ROWS:
+def _read(path: Path, pages: tuple[tuple[str, str], ...]) -> WindFile:
+    if any(text.count("\n") > MAX_ROWS + HEADER_WITHIN_ROWS for _, text in pages):
         raise HapagentError(f"{path} has more than {MAX_ROWS:,} rows. Split it, or keep one sample an hour.")
-    head = text[:10_000].lower()
+    head = " ".join(text[:10_000] for _, text in pages).lower()
     ranks = {match[0]: float(match[1] or match[2] or 50) for match in re.finditer(_PERCENTILE, head)}
-    sheet = read_sheet(path, [*_layout(path, head, list(ranks)), *_PLACE])
+    wide = [_optional(name, *_spellings(name), kind=SPEED) for name in ranks]
+    times = (["time"], ["valid time"], ["date"], ["year", "month", "day"])
+    series = [[*when, *wind] for when in times for wind in ([_SPEED.name], ["u", "v"])]
+    columns = [_SPEED, *_COMPONENTS, *_WHEN, _RANK, *wide, *LEVELS, _LATITUDE, _NO_DATA]
+    choices = [*series, [_RANK.name, _SPEED.name], *([name] for name in ranks)]
+    sheet = read_sheet(path, columns, choices, lacking=_NEITHER)
     if not sheet.lines:
         raise HapagentError(f"{path} has no rows below its header. Add the winds.")
-    places = _places(sheet)
-    if not sheet.cells.keys() & {"time", "date"}:
-        columns = _percentile_columns(sheet, {name: ranks[name] for name in ranks if name in sheet.cells})
-        return WindFile(path, {place: _monthly(sheet, rows, columns) for place, rows in places.items()})
+    latitudes, altitudes = sheet.stated("latitude"), row_altitudes(sheet)
+    if _RANK.name not in sheet.cells and any(sheet.cells.keys() >= set(choice) for choice in series):
+        return WindFile(path, _series(sheet, latitudes, altitudes))
+    if sheet.cells.keys() & {"time", "valid time", "date"} and "month" not in sheet.cells:
+        raise HapagentError(f"{path} has percentiles by date. Give them by month, in a column 'month'.")
+    shares = _percentile_columns(sheet, {name: ranks[name] for name in ranks if name in sheet.cells})
+    places = _places(sheet, latitudes, altitudes)
+    return WindFile(path, {place: _monthly(sheet, rows, shares) for place, rows in places.items()})
+
+
+def _series(sheet: Sheet, latitudes: list[float] | None, altitudes: FloatArray | None) -> dict[Place, Wind]:
     speeds = _speeds(sheet, _SPEED.name) if _SPEED.name in sheet.cells else np.hypot(*_components(sheet))
     times, offset = stamps(sheet)
-    winds: dict[Place, Wind] = {
-        place: hourly_series(sheet, rows, times, speeds, offset, len(places))
-        for place, rows in places.items()
-    }
-    return WindFile(path, winds)
-
-
-def _layout(path: Path, head: str, percentiles: list[str]) -> list[Column]:
-    """The columns to look for, by the names that stand near the top of the file."""
-    cells = {cell.strip() for cell in re.split(r'[,;\t|\n"]', head) if re.search("[a-z]", cell)}
-    cells |= {word for line in head.split("\n") if not re.search(r"[,;\t|]", line) for word in line.split()}
-
-    def named(column: Column) -> bool:
-        return any(column.unit_in(cell) is not None for cell in cells)
-
-    speed = list(_COMPONENTS) if not named(_SPEED) and all(map(named, _COMPONENTS)) else [_SPEED]
-    wide = [Column(name, SPEED, _spellings(name), required=False) for name in percentiles]
-    wide = [column for column in wide if named(column)]
-    if named(_TIME) and not (wide and named(_MONTH)):
-        return [_TIME, replace(_DATE, required=False), *speed]
-    if wide:
-        return [replace(wide[-1], required=True), *wide[:-1], _MONTH]
-    if named(_RANK):
-        return [_RANK, _SPEED, _MONTH]
-    if named(_DATE):
-        return [_DATE, _HOUR, *speed]
-    raise HapagentError(
-        f"{path} is neither a time series (columns time and speed) nor percentiles (columns such as month, "
-        "p50 and p95). Mean winds will not do: power goes almost as the cube of speed."
-    )
+    if altitudes is not None and not fixed(altitudes):
+        if latitudes and np.ptp(latitudes) > DRIFT:
+            raise HapagentError(f"{sheet.path} has soundings at several latitudes. Keep one station's.")
+        rows, altitudes, speeds = on_fixed_levels(sheet, times, altitudes, speeds)
+        sheet, times = replace(sheet, lines=[sheet.lines[row] for row in rows]), times[rows]
+        latitudes = latitudes and [round(float(np.median(latitudes)), 2)] * len(rows)
+    places = _places(sheet, latitudes, altitudes)
+    return {at: hourly_series(sheet, rows, times, speeds, offset, len(places)) for at, rows in places.items()}
 
 
 def _spellings(percentile: str) -> tuple[str, ...]:
@@ -112,32 +137,24 @@ def _spellings(percentile: str) -> tuple[str, ...]:
     return tuple(name for word in words for name in (f"{word} {percentile}", f"{percentile} {word}"))
 
 
-def _places(sheet: Sheet) -> dict[Place, list[int]]:
+def _places(
+    sheet: Sheet, latitudes: list[float] | None, altitudes: FloatArray | None
+) -> dict[Place, list[int]]:
     """The rows at each place."""
-    latitudes, altitudes = (
-        _numbers(sheet, name).tolist() if name in sheet.cells else [None] * len(sheet.lines)
-        for name in ("latitude", "altitude")
-    )
-    places = defaultdict(list)
-    for row, place in enumerate(zip(latitudes, altitudes, strict=True)):
+    places, unknown = defaultdict(list), [None] * len(sheet.lines)
+    heights = unknown if altitudes is None else altitudes.tolist()
+    for row, place in enumerate(zip(latitudes or unknown, heights, strict=True)):
         places[place].append(row)
     if len(places) > MAX_PLACES:
         raise HapagentError(f"{sheet.path} has more than {MAX_PLACES:,} places. Keep the station's rows.")
     return places
 
 
-def _numbers(sheet: Sheet, name: str, missing: set[str] | None = None) -> FloatArray:
-    """A column in SI, with NaN for missing cells. Each distinct cell is read once."""
-    cells = sheet.cells[name]
-    first = dict(zip(reversed(cells), reversed(sheet.lines), strict=True))
-    distinct = sorted((cell for cell in first if cell.lower() not in (missing or ())), key=first.__getitem__)
-    short = replace(sheet, lines=[first[cell] for cell in distinct], cells=sheet.cells | {name: distinct})
-    values = dict(zip(distinct, short.numbers(name), strict=True))
-    return np.array([values.get(cell, np.nan) for cell in cells])
-
-
 def _speeds(sheet: Sheet, name: str, lowest: float = 0.0) -> FloatArray:
-    speeds = _numbers(sheet, name, MISSING)
+    codes = {
+        f"{code:g}{zeros}" for code in set(sheet.stated(_NO_DATA.name) or ()) for zeros in ("", ".0", ".00")
+    }
+    speeds = np.array(sheet.numbers(name, MISSING | codes))
     for row in np.flatnonzero((speeds < lowest) | (speeds > FASTEST_WIND))[:1]:
         raise HapagentError(
             f"{sheet.path}, line {sheet.lines[row]}: {sheet.cells[name][row]} cannot be a wind speed. "
@@ -156,7 +173,7 @@ def _percentile_columns(sheet: Sheet, ranks: dict[str, float]) -> list[tuple[Flo
         columns = [(np.full(len(sheet.lines), rank), _speeds(sheet, name)) for name, rank in ranks.items()]
     else:
         bare = [re.sub(r"(?i)^p|\s*(%|st|nd|rd|th)$", "", cell) for cell in sheet.cells[_RANK.name]]
-        given = _numbers(replace(sheet, cells=sheet.cells | {_RANK.name: bare}), _RANK.name)
+        given = np.array(replace(sheet, cells=sheet.cells | {_RANK.name: bare}).numbers(_RANK.name))
         fractions = bare == sheet.cells[_RANK.name] and given.max() <= 1 and given.min() < 1
         columns = [(given * (100 if fractions else 1), _speeds(sheet, _SPEED.name))]
     if not all(np.all((rank >= 0) & (rank <= 100)) for rank, _ in columns):

@@ -2,7 +2,7 @@
 
 import math
 import re
-from datetime import UTC, datetime
+from datetime import datetime, timedelta, timezone
 
 import numpy as np
 
@@ -20,15 +20,13 @@ GAP = 1.5  # usual spacings between two samples, beyond which the record has a g
 
 def stamps(sheet: Sheet) -> tuple[FloatArray, float]:
     """Each row's time [s since 1970] on the clock of the first row, and that clock's lead on UTC [s]."""
-    texts = sheet.cells.get("time") or sheet.cells.get("hour") or sheet.cells["date"]
-    if "date" in sheet.cells and texts is not sheet.cells["date"]:
-        clocks = (re.sub(r"^(\d\d?)$", r"\1:00", clock).rjust(5, "0") for clock in texts)
-        texts = [f"{day} {clock}" for day, clock in zip(sheet.cells["date"], clocks, strict=True)]
+    texts = _stamp_texts(sheet.cells)
     try:
         times = read_times(texts)
     except HapagentError as error:
         raise HapagentError(f"{sheet.path}: {error}") from None
-    zone = (times[0] and times[0].tzinfo) or UTC
+    stated = (sheet.stated("utc offset") or [0.0])[0]
+    zone = (times[0] and times[0].tzinfo) or timezone(timedelta(seconds=math.remainder(stated, 2 * DAY - 1)))
     seconds = []
     for line, text, time in zip(sheet.lines, texts, times, strict=True):
         if time is None:
@@ -39,6 +37,26 @@ def stamps(sheet: Sheet) -> tuple[FloatArray, float]:
     lead = datetime.fromtimestamp(seconds[0], zone).utcoffset()
     offset = lead.total_seconds() if lead else 0.0
     return np.array(seconds) + offset, offset
+
+
+def _stamp_texts(cells: dict[str, list[str]]) -> list[str]:
+    """Each row's date and time as one text, from however many columns hold them."""
+    days, clocks = cells.get("date"), cells.get("time") or cells.get("hour")
+    if not days and cells.keys() >= {"year", "month", "day"}:
+        parts = zip(cells["year"], cells["month"], cells["day"], strict=True)
+        days = [f"{year:0>4}-{month:0>2}-{day:0>2}" for year, month, day in parts]
+    if "valid time" in cells or not days or not clocks or re.match(r"\d+([-/.])\w+\1\d|\d{8}", clocks[0]):
+        return cells.get("valid time") or cells.get("time") or days or []
+    if all(map(str.isdecimal, clocks)):  # hours, or hours and minutes as 600 for 06:00
+        width = max(map(len, clocks))
+        minutes = cells.get("minute", [""] * len(clocks))
+        digits = (
+            f"{clock:0>2}{minute:0>2}" if width <= 2 else clock.zfill(4 if width <= 4 else 6)
+            for clock, minute in zip(clocks, minutes, strict=True)
+        )
+        clocks = [":".join(re.findall("..", clock)) for clock in digits]
+    days = [re.sub(r"[ T]0?0:00(:00)?$", "", day) for day in days]
+    return [f"{day} {clock:0>5}" for day, clock in zip(days, clocks, strict=True)]
 
 
 def hourly_series(
@@ -73,8 +91,9 @@ def _in_order(
     repeated = np.diff(times[rows], prepend=-np.inf) == 0
     for clash in rows[repeated & (np.diff(speeds[rows], prepend=0) != 0)][:1]:
         raise HapagentError(
-            f"{sheet.path}, line {sheet.lines[clash]} gives a second wind for the same time. Keep one; "
-            "add an altitude column if they are levels, or UTC offsets if the clocks went back."
+            f"{sheet.path}, line {sheet.lines[clash]} gives a second wind for the same time: "
+            "keep one site's rows, add an altitude column if they are levels, or UTC offsets if the clocks "
+            "went back."
         )
     rows = rows[~repeated]
     if len(rows) < 2:

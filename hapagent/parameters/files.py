@@ -12,6 +12,8 @@ from typing import Any, get_args
 
 from hapagent.errors import HapagentError, Refusal, UsageError
 from hapagent.parameters.catalogue import CATALOGUE, find_parameter
+from hapagent.parameters.notes import Note, units_in
+from hapagent.parameters.parameter import Parameter
 from hapagent.parameters.paths import with_found_paths
 from hapagent.parameters.sheets import Column, Sheet, has_unit, read_sheet
 from hapagent.parameters.table import Origin, Row, Source, Table
@@ -91,6 +93,8 @@ def read_table(path: Path) -> TableFile:
         saved = table_file_from_data(with_found_paths(data, [path.parent, Path()]))
         if not (saved.table.rows or saved.table.candidates or saved.study or saved.options or saved.varied):
             raise Refusal("it is empty, and sets no parameter. Fill it in, or leave it out.")
+        if path.suffix.lower() == ".toml":
+            _check_comments(read_text(path), saved.table)
         return saved
     except HapagentError as error:
         raise (Refusal if error.exit_status != 1 else HapagentError)(f"{path}: {error}") from None
@@ -148,6 +152,28 @@ def _structured_data(path: Path) -> dict[str, Any]:
     return data if isinstance(data, dict) else {"parameters": data}
 
 
+def _check_comments(toml: str, table: Table) -> None:
+    """A bare number is in SI, so no comment beside it or on a line of its own may say otherwise."""
+    general = "\n".join(re.findall(r"(?m)^\s*#([^=\n]*)$", toml))
+    for number, comment in re.findall(
+        r"(?m)^[^#=\n]+=\s*([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?)[ \t]*(#.*)?$", toml
+    ):
+        for row in (row for row in table if row.value == float(number)):
+            _check_bare(row.parameter, number, comment, general)
+
+
+def _check_bare(parameter: Parameter, number: str, *remarks: str) -> None:
+    """Refuse a number without a unit if the first remark that gives it one gives another than SI."""
+    kind, names = parameter.kind, Column(parameter.label, aliases=parameter.aliases).names
+    found = ([unit for unit, sure in units_in(Note(1, text), kind, names) if sure] for text in remarks)
+    units = next(filter(None, found), [])
+    if units and kind.find_unit(kind.unit) not in map(kind.find_unit, units):
+        raise Refusal(
+            f"{parameter.name} is a bare number, so in SI units, but a remark says {units[0]}. "
+            f'Write the unit with the value, as "{number} {units[0]}".'
+        )
+
+
 def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for key, value in pairs:
@@ -162,7 +188,7 @@ def _csv_data(path: Path) -> dict[str, Any]:
     numeric = replace(sheet, cells={"value": sheet.cells["value"]})
     data: dict[str, list[Any]] = {"parameters": [], "candidates": []}
     units = sheet.cells.get("unit") or _unheaded_units(sheet)
-    sections = _sections(sheet)
+    sections, others = _sections(sheet), [c for c in sheet.others.values() if len(c) == len(units)]
     for index, line in enumerate(sheet.lines):
         # A leading apostrophe keeps a spreadsheet from running text as a formula; it is not part of the text.
         cells: dict[str, Any] = {
@@ -175,6 +201,7 @@ def _csv_data(path: Path) -> dict[str, Any]:
             if not unit and not has_unit(cells["value"]):
                 column = Column(parameter.label, parameter.kind, parameter.aliases)
                 unit = sheet.noted_units(column)[index]
+                _check_bare(parameter, cells["value"], cells.get("note", ""), *(c[index] for c in others))
             value = numeric.quantity(cells["value"], parameter.kind, unit)
         except HapagentError as error:
             cause = str(error).removeprefix(f"{path}: ")
@@ -193,6 +220,11 @@ def _csv_data(path: Path) -> dict[str, Any]:
 
 def _sections(sheet: Sheet) -> list[tuple[int, str]]:
     """The line and title of each row that only heads those below it."""
+    designs = [
+        title for _, title in sheet.titles if re.fullmatch(r"(?i)(design|option|variant) \w\W*", title)
+    ]
+    if len(designs) > 1:
+        raise Refusal(f"{sheet.path} holds several designs: {', '.join(designs)}. Keep one in a file.")
     for line, title in sheet.titles:
         name = _named(title)
         if (name and name == re.sub("[ -]", "_", title.lower())) or re.search(

@@ -14,7 +14,7 @@ from hapagent.parameters.headers import NO_UNIT, Column, header_words, split_con
 from hapagent.parameters.units import RATIO
 
 HEADER_WITHIN_ROWS = 200
-MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--"})
+MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "m", "-", "--"})
 _SEPARATORS = (",", ";", "\t", "|", " ")
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/?[AV]\b|#+[,;\t])|!|%[^,;\t]|//")  # but not #DIV/0! or #N/A
 _FIGURE = re.compile(r"[-+−]?[.,]?\d")

@@ -4,7 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hapagent.parameters.units import DATA_RATE, SPEED, Kind
+from hapagent.parameters.units import (
+    COUNT,
+    DATA_RATE,
+    KINDS,
+    LATITUDE,
+    LENGTH,
+    LONGITUDE,
+    RATIO,
+    SPEED,
+    TIME,
+    Kind,
+)
 
 #: A number in a note. A range is caught whole, so that neither of its ends is taken for the value.
 STATED_NUMBER = (
@@ -22,9 +33,11 @@ _GENERAL = re.compile(
 _BEFORE_UNIT = r"(?i)(\bin |\bunits?\W+|[(\[=]|[:,;]\s)\s*$"
 _QUANTITY = r"(?<![\w.])(?!(19\d\d|20(?!00)\d\d) )[\d.]*\d[ -]?$"  # but a year is none
 _SCALED = (
-    r"(?i)\b(tenths|hundredths|hundreds|thousands|scale.?factor|scaled by|beaufort|cm/s|cm s-1)\b"
+    r"(?i)\b(tenths|hundredths|hundreds|thousands|scale.?factor|scaled by|beaufort|cm s-1|nautical miles per)\b"
     r"|(\bin |[(\[])(0[.,]0*1|10+) ?[a-z]|(?<!\d)(?<!\d )[x×*] ?10+\b(?!\^)"
 )
+_RATE = r"(?i)\b[a-z]+/(?:s|sec|min|h|hr)\b|\b(?:knoten|noeuds|nœuds|nudos|nodi)\b"
+_WORDLESS = (RATIO, COUNT, LATITUDE, LONGITUDE)  # "south" in a title is no unit
 
 
 @dataclass(frozen=True)
@@ -45,21 +58,28 @@ def units_in(note: Note, kind: Kind, names: str) -> Iterator[tuple[str, bool]]:
     The unit of a number, as in "gusts reach 40 kt", is no column's.
     """
     named = re.compile(rf"(?i)(?<![^\W_])(?:{names})s?(?![^\W_])")
-    for line in note.text.replace("_", " ").split("\n"):
+    in_name = note.line == 0
+    for line in re.sub(r"_|-(?!1\b)" if in_name else "_", " ", note.text).split("\n"):
+        unknown = [rate for rate in re.findall(_RATE, line) if not any(k.find_unit(rate) for k in KINDS)]
+        if unknown and kind in (SPEED, DATA_RATE):
+            yield unknown[0], False
         if (scaled := re.search(_SCALED, line)) and (named.search(line) or kind is SPEED):
             yield scaled[0], False
             continue
         done = 0
-        for start, end, unit in _spellings(line, kind):
-            lead = re.split(r"[.;]\s", line[done:start])[-1]
-            done, ends_name = end, note.line == 0 and end == len(line)
-            unmistakable = kind in (SPEED, DATA_RATE) or (ends_name and len(unit) > 1)
+        for start, end, unit in _spellings(line, kind) if kind not in _WORDLESS else ():
+            lead, done = re.split(r"[.;]\s", line[done:start])[-1], end
             introduced = re.search(_BEFORE_UNIT, lead) or re.search(rf"{named.pattern}\s*$", lead)
-            if re.search(_QUANTITY, lead) or not (unmistakable or introduced):
+            counted = re.search(_QUANTITY, lead)
+            if (counted and not in_name) or (not introduced and (len(unit) == 1 or kind is TIME)):
                 continue
             general = not _GENERAL.sub("", lead.split(",")[-1])
-            denied = note.line < 0 or re.search(r"(?i)\b(from|not|for|was|were|originally)( in)?\W*$", lead)
-            yield unit, bool(not denied and (named.search(lead) or general or ends_name))
+            suffix = in_name and end == len(line) and kind in (LENGTH, SPEED, DATA_RATE)
+            denied = re.search(r"(?i)\b(from|not|for|was|were|originally)( in)?\W*$", lead)
+            yield (
+                unit,
+                bool((named.search(lead) or general or suffix) and not (denied or counted or note.line < 0)),
+            )
 
 
 def _spellings(line: str, kind: Kind) -> Iterator[tuple[int, int, str]]:

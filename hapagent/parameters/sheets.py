@@ -16,11 +16,10 @@ from hapagent.parameters.headers import NO_UNIT, Column, split_condition, unit_c
 from hapagent.parameters.layout import Block, Layout, Line
 from hapagent.parameters.notes import Note, units_in
 from hapagent.parameters.numbers import NUMBER, parse_number, plain_signs
-from hapagent.parameters.units import COUNT, LATITUDE, LONGITUDE, RATIO, Kind
+from hapagent.parameters.units import Kind
 from hapagent.parameters.workbooks import WORKBOOK_SUFFIXES, read_pages
 
 _GROUP_OR_DECIMAL = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
-_WORDLESS = (RATIO, COUNT, LATITUDE, LONGITUDE)  # "south" in a title is no unit
 
 Value = TypeVar("Value")
 
@@ -66,7 +65,7 @@ class Sheet:
         """The unit that the notes give a column, in each row. headed: the units that its headers give."""
         kind, sure, doubts = column.kind, {}, []
         known = {kind.find_unit(unit) for unit in headed}
-        for note in self.notes if kind not in _WORDLESS else ():
+        for note in self.notes:
             found = list(units_in(note, kind, column.names))
             doubts += [(note, unit) for unit, certain in found if not certain]
             if units := {kind.find_unit(unit): unit for unit, certain in found if certain}:

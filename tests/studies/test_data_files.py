@@ -44,6 +44,7 @@ def workbook(**sheets):
                 "# NACA 4412, Re = 200,000",
                 "Re=2e5",
                 "Re 200k",
+                "The Reynolds number is 200000",
                 "Re = 2 × 10⁵",
                 "Re = 2*10^5",
                 "Re: 0.2 million",
@@ -105,6 +106,7 @@ def test_a_folders_file_names_may_give_the_reynolds_numbers():
         (f"Re = 1e5\nalpha cl cd cm\n{SPACED.replace(chr(10), ' 0' + chr(10))}10 1.1", "line 6"),
         (f"alpha cl cd\n{SPACED}NaN 1 0.04\n", "line 5"),
         (f"{HEAD}(deg),(-),(counts)\n{CURVE}", "counts"),
+        (f"# cd x 100\n{HEAD}0,0.4,1\n5,0.9,2\n", "x 100"),
         (f"# cd in counts\n{HEAD}0,0.4,100\n5,0.9,120\n", "outside"),
     ],
 )
@@ -130,6 +132,7 @@ def test_a_blades_units_are_used(text):
     [
         "# Positions in km, rates in Mbit/s\nx,y,rate\n1.5,2,30\n",
         "x, y in km; demand in Mbps\nx,y,demand\n1.5,2,30\n",
+        "km,km,Mbps\nx,y,rate\n1.5,2,30\n",
         "Units: km, Mbps\nx,y,rate\n1.5,2,30\n",
         "x,y,unit,rate,unit\n1.5,2,km,30,Mbps\n",
         "name,x,y,rate\n,km,km,Mbps\nTown,,,\nA,1.5,2,30\n",
@@ -186,6 +189,7 @@ def test_a_history_that_ends_without_a_value_is_refused(last):
         ("p.csv", "name,value,unit\nFlight,,\naltitude,20,km\n2. Hull,,\nlength,152.4,m\nPayload,,\n"),
         ("p.csv", "All lengths in ft\nname,value\naltitude,20 km\nhull_length,500\n"),
         ("p.csv", "name,value,unit\naltitude,20000,\n# hull_length, 400, ft\nhull_length,152.4,\n"),
+        ("p.toml", "# Lengths in ft, once\naltitude = 20000 # in m, or 20 km\nhull_length = '500 ft'"),
         ("p.toml", 'altitude\u00a0=\u00a0"20\u00a0km"\nhull_length =\u00a0152.4'),
     ],
 )
@@ -206,10 +210,14 @@ def test_a_parameter_sheets_sections_and_notes_are_understood(name, text):
         ("p.csv", "name,value\nairspeed,9\naltitude 20 km\n", "line 3, altitude"),
         ("p.csv", "name,value\nGondola,\nlength,5\n", "'Gondola length' is not a parameter"),
         ("p.csv", "name,value\nairspeed,9\nDimensions (ft),\nhull_length,500\n", "unclear for which rows"),
+        ("p.toml", "hull_length = 500  # ft", "a remark says ft"),
+        ("p.toml", "# All lengths in feet\nhull_length = 500", "a remark says feet"),
+        ("p.csv", "name,value,comment\nhull_length,500,in feet\n", "a remark says feet"),
+        ("p.csv", "name,value\nDesign A,\nairspeed,9\nDesign B,\nhull_length,90\n", "several designs"),
         ("p.xlsx", "name,value\n", "not a readable workbook"),
     ],
 )
-def test_a_parameter_file_that_sets_less_than_it_seems_is_refused(name, text, cause):
+def test_a_parameter_file_that_may_be_misread_is_refused(name, text, cause):
     with pytest.raises(HapagentError, match=cause):
         read_table(write(text, name))
 

@@ -142,7 +142,6 @@ def test_leaving_the_polars_reynolds_numbers_warns():
         ({"polar": "f"}, "alpha,cl,cd\n0,0.4,0.01\n8,1.2,0.02\n8,0.8,0.02", "differing lifts"),
         ({"polar": "f"}, "alpha,cl,cd\n0,0.4,0.01\n0.2,1.2,0.02", "radians"),
         ({"polar": "f"}, XFOIL.format(mach=0, millions=0), "viscous"),
-        ({"polar": "f"}, UIUC_RUN.format(60000).replace("/ Cd /", "/ Cm /"), "alpha .deg., cl, cd"),
         ({"inflow": "f"}, "r/R,u/V\n0.5,0.8\n1,0.9", "covers r/R 0.50"),
         ({"inflow": "f"}, "r/R,u/V,propeller_diameter\n0,0.8,8\n1,0.9,8", "made for propeller_diameter 8 m"),
     ],

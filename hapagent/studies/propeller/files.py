@@ -32,7 +32,8 @@ _MULTIPLE = Kind(
     {"1|-": 1, "k|thousand|thousands|e3|1e3|x10^3": 1e3, "M|mio|million|millions|e6|1e6|x10^6|×10^6": 1e6},
 )
 _REYNOLDS = (
-    rf"(?<![a-z])Re(?:ynolds(?:[ _]?(?:number|no\.?|#))?|_c)?(?::\s*|[ \t_=,;≈-]*|\sof\s){STATED_NUMBER}"
+    r"(?<![a-z])(?:Re(?:ynolds(?:[ _]?(?:number|no\.?|#))?|_c)?|Rn|^xf-\S+(?=-\d{5}))"
+    rf"(?::\s*|[ \t_=,;≈~-]*| (?:of|is|was) (?:about )?){STATED_NUMBER}"
     r"(?: ?(?P<unit>e 6|k|M(?! ?=)|mio|million|thousand)(?![a-z\d]))?",
     r"^\s*(?P<number>[\d.]+)\s+Re.*(?P<unit>million)",  # AeroDyn
     r"Re(?:ynolds number)? ?[(\[](?P<unit>million)s?[)\]][\s:=,;]*(?P<number>[\d.]+)",
@@ -46,7 +47,7 @@ _POLAR = (
         "mach",
         aliases=("mach number",),
         required=False,
-        stated=(rf"\bMach(?: number)?[ \t:=,;]+{STATED_NUMBER}",),
+        stated=(rf"\bMach(?: number)?[ \t:=,;]+{STATED_NUMBER}", r"(\bMa? ?= ?|_M)(?P<number>0\.\d+)"),
     ),
     Column("airfoil", required=False),
 )
@@ -142,7 +143,7 @@ def read_polar(path: Path) -> Polar:
     for file in _files(path):
         sheet = read_columns(file, _POLAR, ragged=True)
         notes = "\n".join(note.text for note in sheet.notes)
-        if "Reynolds number ~" in notes:
+        if "Reynolds number ~ 1/" in notes:
             raise Refusal(
                 f"{file} lets the Reynolds number vary with lift. Use a polar at a fixed one (type 1)."
             )

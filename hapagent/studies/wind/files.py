@@ -43,7 +43,7 @@ _COMPONENTS = tuple(
 _STAMPS = ("time", "timestamp", "date time", "date/time")
 _WHEN = (
     _optional(*(name + zone for name in _STAMPS for zone in ("", " utc", " (utc)", " gmt", " (gmt)"))),
-    _optional("valid time", "valid time utc", "valid time (utc)", "valid"),
+    _optional("valid time", "valid time utc", "valid time (utc)", "valid", "valid utc"),
     _optional("date"),
     _optional("year", "yyyy", "yr"),
     _optional("month", "season", "mo", "mon"),
@@ -52,7 +52,7 @@ _WHEN = (
     _optional("minute"),
     _optional("utc offset", kind=TIME, stated=(r"utc.offset.(?P<unit>seconds): (?P<number>-?\d+)",)),
 )
-_RANK = _optional("percentile")
+_RANK, _SITE = _optional("percentile"), _optional("site", "station")
 _LATITUDE = _optional(
     "latitude",
     "lat",
@@ -104,12 +104,14 @@ def _read(path: Path, pages: tuple[tuple[str, str], ...]) -> WindFile:
     wide = [_optional(name, *_spellings(name), kind=SPEED) for name in ranks]
     times = (["time"], ["valid time"], ["date"], ["year", "month", "day"])
     series = [[*when, *wind] for when in times for wind in ([_SPEED.name], ["u", "v"])]
-    columns = [_SPEED, *_COMPONENTS, *_WHEN, _RANK, *wide, *LEVELS, _LATITUDE, _NO_DATA]
+    columns = [_SPEED, *_COMPONENTS, *_WHEN, _RANK, *wide, *LEVELS, _LATITUDE, _NO_DATA, _SITE]
     choices = [*series, [_RANK.name, _SPEED.name], *([name] for name in ranks)]
     sheet = read_sheet(path, columns, choices, lacking=_NEITHER)
     if not sheet.lines:
         raise HapagentError(f"{path} has no rows below its header. Add the winds.")
     latitudes, altitudes = sheet.stated("latitude"), row_altitudes(sheet)
+    if len(set(sheet.cells.get("site", ())) - {""}) > len(set(latitudes or [None])):
+        raise HapagentError(f"{path} has winds of several sites. Keep one, or add a latitude column.")
     if _RANK.name not in sheet.cells and any(sheet.cells.keys() >= set(choice) for choice in series):
         return WindFile(path, _series(sheet, latitudes, altitudes))
     if sheet.cells.keys() & {"time", "valid time", "date"} and "month" not in sheet.cells:

@@ -1,5 +1,7 @@
 """The altitudes of a wind file's rows: from heights, pressure levels or soundings."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,13 +21,14 @@ _USUAL_HPA = {1, 2, 3, 5, 7, 10, 20, 30, 40, 50, 70, *range(100, 1001, 25)}
 _HPA = "hPa|mb|mbar|millibar|millibars"
 _PRESSURE = Kind("pressure", "hPa", {_HPA: 1, "Pa": 0.01, "kPa": 10})
 _HEIGHT = Kind("height", "m", {**LENGTH.units, "gpm": 1, "FL": 30.48})
-_LENGTHS = r"k?m|k?ft|feet|(?:kilo)?met(?:er|re)s"
+_LENGTHS = r"k?m|(?:k ?)?ft|feet|(?:kilo)?met(?:er|re)s"
 _KEY = r"[ _(\[]*(?P<unit>UNITS)?[)\]]?\s*[:=,;\t]\s*" + STATED_NUMBER + r"(?![\d.,]*\s?[a-z])"
 #: Passes over what a title says of the site, the grid or the ship: that is not the wind's level.
 _OTHER = (
     r"elev|station (?:height|alt|pres)|surface pres|sea.level pres|resol|grid|spacing|radius|within|length"
 )
 _NOT_THE_LEVEL = rf"(?:{_OTHER})[^\d\n]{{0,20}}(?<!at )(?<![,;.] )[\d.,]+|"
+_MAY_BE_A_LEVEL = rf"(?i)(?<![a-z/])({_HPA}|k?Pa|{_LENGTHS}|levels?|geopotential|FL)\W*$|^[zp]$"
 LEVELS = (
     Column(
         "pressure",
@@ -62,6 +65,12 @@ def row_altitudes(sheet: Sheet) -> FloatArray | None:
         if stated := sheet.stated("pressure"):
             return _rounded(_pressure_altitude(np.array(stated)))
         stated = sheet.stated("altitude")
+        for (_, header), cells in () if stated else sheet.others.items():
+            if re.search(_MAY_BE_A_LEVEL, header) or any(c.statements(cells[0]) for c in LEVELS):
+                raise Refusal(
+                    f"{sheet.path}: the column '{header}' may give the winds' level. Head it altitude_m or "
+                    "pressure_hPa if it does, or else remove it."
+                )
         return np.array(stated) if stated else None
     if pressures is not None:
         if not any(sheet.units["pressure"]) and all(

@@ -26,10 +26,12 @@ def stamps(sheet: Sheet) -> tuple[FloatArray, float]:
     except HapagentError as error:
         raise HapagentError(f"{sheet.path}: {error}") from None
     stated = (sheet.stated("utc offset") or [0.0])[0]
-    zone = (times[0] and times[0].tzinfo) or timezone(timedelta(seconds=math.remainder(stated, 2 * DAY - 1)))
+    if abs(stated) >= DAY:
+        raise HapagentError(f"{sheet.path} gives a UTC offset of a day or more. Give it in seconds.")
+    zone = (times[0] and times[0].tzinfo) or timezone(timedelta(seconds=stated))
     seconds = []
     for line, text, time in zip(sheet.lines, texts, times, strict=True):
-        if time is None:
+        if time is None or time.year < 1900:
             raise HapagentError(
                 f"{sheet.path}, line {line}: '{text}' is not a date and time. Write it as 2027-12-21 18:00."
             )

@@ -172,7 +172,7 @@ def test_a_level_is_used_wherever_the_file_states_it(text, means):
 
 @pytest.mark.parametrize(
     ("name", "level", "mean"),
-    [("era5_250hPa_2021_kmh.csv", 10_500, 15), ("wind-18km.csv", 18_000, 54), ("site_m.csv", None, 54)],
+    [("era5_250hPa_2021_kmh.csv", 10_500, 15), ("wind-18km-kph.csv", 18_000, 15), ("site_m.csv", None, 54)],
 )
 def test_a_files_name_may_give_the_unit_and_the_level(name, level, mean):
     Path(name).write_text("time,speed\n" + KMH)
@@ -207,6 +207,13 @@ def test_soundings_are_interpolated_to_fixed_levels():
         ("time,altitude,speed\n" + rows("{t},,{v}"), "line 2 has no level"),
         ("time speed direction\n2027-01-01 5 270\n2027-01-02 270\n", "line 3 has fewer cells"),
         ("time,speed\n" + SI + "later,5\n", "line 4"),
+        ("# units: ft/min\ntime,speed\n" + SI, "ft/min"),
+        ("# speed in nautical miles per hour\ntime,speed\n" + SI, "nautical"),
+        ("time,Druck [hPa],speed\n" + rows("{t},250,{v}"), "may give the winds' level"),
+        ("time,z,speed\n" + rows("{t},176520,{v}"), "may give the winds' level"),
+        ("time,layer,speed\n" + rows("{t},250 hPa,{v}"), "may give the winds' level"),
+        ("time,station,speed\n" + rows("{t},S{h},{v}"), "several sites"),
+        ("year,month,day,hour,speed\n" + rows("27,1,13,{h},{v}"), "not a date"),
         ("CDF\x02\x00", "NetCDF"),
     ],
 )

@@ -155,9 +155,8 @@ def _structured_data(path: Path) -> dict[str, Any]:
 def _check_comments(toml: str, table: Table) -> None:
     """A bare number is in SI, so no comment beside it or on a line of its own may say otherwise."""
     general = "\n".join(re.findall(r"(?m)^\s*#([^=\n]*)$", toml))
-    for number, comment in re.findall(
-        r"(?m)^[^#=\n]+=\s*([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?)[ \t]*(#.*)?$", toml
-    ):
+    bare = r"(?m)^[^#=\n]+=\s*([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?)[ \t]*(#.*)?$"
+    for number, comment in re.findall(bare, toml):
         for row in (row for row in table if row.value == float(number)):
             _check_bare(row.parameter, number, comment, general)
 
@@ -220,9 +219,7 @@ def _csv_data(path: Path) -> dict[str, Any]:
 
 def _sections(sheet: Sheet) -> list[tuple[int, str]]:
     """The line and title of each row that only heads those below it."""
-    designs = [
-        title for _, title in sheet.titles if re.fullmatch(r"(?i)(design|option|variant) \w\W*", title)
-    ]
+    designs = [text for _, text in sheet.titles if re.fullmatch(r"(?i)(design|option|variant) \w\W*", text)]
     if len(designs) > 1:
         raise Refusal(f"{sheet.path} holds several designs: {', '.join(designs)}. Keep one in a file.")
     for line, title in sheet.titles:

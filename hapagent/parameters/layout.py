@@ -52,6 +52,7 @@ class Block:
 def _lines(text: str, separator: str) -> Iterator[Line]:
     """The rows that hold more than a rule."""
     text = text.replace("\t", " ") if separator == " " else text
+    text = text.replace("（", "(").replace("）", ")")
     written, start = text.split("\n"), 0
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     for row in reader:

@@ -33,7 +33,8 @@ _GENERAL = re.compile(
 _BEFORE_UNIT = r"(?i)(\bin |\bunits?\W+|[(\[=]|[:,;]\s)\s*$"
 _QUANTITY = r"(?<![\w.])(?!(19\d\d|20(?!00)\d\d) )[\d.]*\d[ -]?$"  # but a year is none
 _SCALED = (
-    r"(?i)\b(tenths|hundredths|hundreds|thousands|scale.?factor|scaled by|beaufort|cm s-1|nautical miles per)\b"
+    r"(?i)\b(tenths|hundredths|hundreds|thousands|scale.?factor|scaled by|beaufort|cm s-1)\b"
+    r"|nautical miles per"
     r"|(\bin |[(\[])(0[.,]0*1|10+) ?[a-z]|(?<!\d)(?<!\d )[x×*] ?10+\b(?!\^)"
 )
 _RATE = r"(?i)\b[a-z]+/(?:s|sec|min|h|hr)\b|\b(?:knoten|noeuds|nœuds|nudos|nodi)\b"
@@ -76,10 +77,8 @@ def units_in(note: Note, kind: Kind, names: str) -> Iterator[tuple[str, bool]]:
             general = not _GENERAL.sub("", lead.split(",")[-1])
             suffix = in_name and end == len(line) and kind in (LENGTH, SPEED, DATA_RATE)
             denied = re.search(r"(?i)\b(from|not|for|was|were|originally)( in)?\W*$", lead)
-            yield (
-                unit,
-                bool((named.search(lead) or general or suffix) and not (denied or counted or note.line < 0)),
-            )
+            tied = named.search(lead) or general or suffix
+            yield unit, bool(tied and not (denied or counted or note.line < 0))
 
 
 def _spellings(line: str, kind: Kind) -> Iterator[tuple[int, int, str]]:

@@ -107,6 +107,7 @@ def test_a_folders_file_names_may_give_the_reynolds_numbers():
         (f"alpha cl cd\n{SPACED}NaN 1 0.04\n", "line 5"),
         (f"{HEAD}(deg),(-),(counts)\n{CURVE}", "counts"),
         (f"# cd x 100\n{HEAD}0,0.4,1\n5,0.9,2\n", "x 100"),
+        (f"alpha / Cl / Cm\n{SPACED}", "no header row with .* cd"),
         (f"# cd in counts\n{HEAD}0,0.4,100\n5,0.9,120\n", "outside"),
     ],
 )
@@ -133,6 +134,7 @@ def test_a_blades_units_are_used(text):
         "# Positions in km, rates in Mbit/s\nx,y,rate\n1.5,2,30\n",
         "x, y in km; demand in Mbps\nx,y,demand\n1.5,2,30\n",
         "km,km,Mbps\nx,y,rate\n1.5,2,30\n",
+        "x（km）,y（km）,rate（Mbps）\n1.5,2,30\n",
         "Units: km, Mbps\nx,y,rate\n1.5,2,30\n",
         "x,y,unit,rate,unit\n1.5,2,km,30,Mbps\n",
         "name,x,y,rate\n,km,km,Mbps\nTown,,,\nA,1.5,2,30\n",

@@ -110,7 +110,7 @@ def _read(path: Path, pages: tuple[tuple[str, str], ...]) -> WindFile:
     if not sheet.lines:
         raise HapagentError(f"{path} has no rows below its header. Add the winds.")
     latitudes, altitudes = sheet.stated("latitude"), row_altitudes(sheet)
-    if len(set(sheet.cells.get("site", ())) - {""}) > len(set(latitudes or [None])):
+    if len(set(sheet.cells.get("site", ())) - {""}) > len(set(latitudes or [0])):
         raise HapagentError(f"{path} has winds of several sites. Keep one, or add a latitude column.")
     if _RANK.name not in sheet.cells and any(sheet.cells.keys() >= set(choice) for choice in series):
         return WindFile(path, _series(sheet, latitudes, altitudes))

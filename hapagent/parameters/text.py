@@ -1,5 +1,6 @@
 """The text of a file that a user supplies."""
 
+import re
 from pathlib import Path
 
 from hapagent.errors import HapagentError
@@ -22,11 +23,9 @@ def decode(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit
     from chardet import detect
 
-    likeliest = detect(data, include_encodings=_LEGACY_ENCODINGS, empty_input_encoding="cp1252")["encoding"]
-    text = (
-        UnicodeDammit(
-            data, user_encodings=["utf-8", likeliest or "cp1252", *_LEGACY_ENCODINGS]
-        ).unicode_markup
-        or ""
-    )
+    # Only East Asian words are judged: Western text never has four such bytes in a row, and would drown them.
+    words = b" ".join(re.findall(rb"(?:[\x81-\xfe][\x40-\x80]){0,9}[\x81-\xfe]{4}\S*", data[:1_000_000]))
+    likeliest = detect(words, include_encodings=_LEGACY_ENCODINGS, empty_input_encoding="cp1252")["encoding"]
+    encodings = ["utf-8", likeliest or "cp1252", *_LEGACY_ENCODINGS]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -11,6 +11,7 @@ MAX_CHARACTERS = 10_000_000
 
 # A sign such as × or − in GBK or UTF-8 that some program took for two or three Western characters.
 _GARBLED = re.compile("[¡¦£][\xa1-\xff]|¨C|[ÂÎ][\xa0-\xbf]|Ã[—·]|â[€ˆ‰].")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def read_source(path: Path) -> str:
@@ -31,4 +32,4 @@ def within_limit(source: str) -> str:
 def _checked(source: str) -> str:
     if "\0" in source[:100] or source.startswith("%PDF-"):
         raise UnreadableError("It is not a text file. Check that its name ends as its format does.")
-    return _GARBLED.sub(UNKNOWN, source)
+    return _GARBLED.sub(UNKNOWN, _TERMINAL_COLOUR.sub("", source))

@@ -30,6 +30,7 @@ class Expander:
         self.notes: list[str] = []
         self.reading: list[str] = []  # the document, and each file that the one before inputs
         self.options: list[str] = []  # of the class or package that is being read
+        self.at_beginning: Tokens = []
         self.inputs = self.work = 0
         self.has_begun = self.is_slides = False
 
@@ -121,10 +122,17 @@ class Expander:
         elif token in (r"\ExecuteOptions", r"\ProcessOptions"):
             options = self._list(stream.argument()) if "Execute" in token else self.options
             stream.push([f"\\ds@{option}" for option in options])
+        elif token == r"\AtBeginDocument" and self.macros.file.endswith(".tex"):
+            self.at_beginning += stream.argument()
+        elif token == r"\AtBeginDocument":  # a package's code runs at once, as part of the package
+            stream.push(stream.argument())
+        elif token == r"\hap@document":
+            stream.push(self.at_beginning)
+            self.has_begun, self.at_beginning = True, []
+            return [token]
         elif token == r"\endinput":
             stream.stack.clear()
         elif token not in (r"\begingroup", r"\endgroup"):
-            self.has_begun |= token == r"\hap@document"
             if token == r"\hap@enddocument":
                 stream.stack.clear()
             return [token]

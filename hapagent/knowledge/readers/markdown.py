@@ -48,6 +48,7 @@ _EXTENSIONS = _rules(
     (r"(?<=[^\W\d])~([\w,]{1,12})~(?!~)", "_".translate(_HIDE) + r"{\1}"),
     (r"(?<=\S)\\ (?=\S)", "\xa0"),
     (r"(?m)^ {0,3}\[\^([\w-]+)\]:", "\n[^\\1]"),
+    (r"(?<=\d)\*\*(?=-?\d)", "**".translate(_HIDE)),
     (r"(?<=[\w)])\*(?=\d)|(?<=\d)\*(?=[\w(])", "*".translate(_HIDE)),  # as emphasis, 2*3*4 would read 234
     (r"(?<!\n)\n(?=[^\n:=|.]{1,40}[:=]\** )", "  \n"),  # `Name: value`, typed one to a line
 )

@@ -64,6 +64,7 @@ class Renderer:
         self.footnotes: list[str] = []
         self.footnote_count = 0
         self.commas_group = False
+        self.group_ends: list[str] = []  # for each open group, a seam if it changes the colour
 
     def blocks(self, tokens: Tokens) -> list[str]:
         """Paragraphs, headings and tables. A footnote follows its paragraph."""
@@ -103,6 +104,10 @@ class Renderer:
             return token if tokens is None else self.formula(tokens)
         if token == "^" or (token == "_" and math):
             return self._script(token, stream, math)
+        if token == "{":
+            self.group_ends.append("")
+        if token == "}" and self.group_ends:
+            return self.group_ends.pop()
         if token in ("{", "}") or (math and token == " "):
             return ""
         return token if math else _LIGATURES.get(token, token)
@@ -157,6 +162,11 @@ class Renderer:
                 tokens = stream.argument()
                 is_spaced_out = math and re.fullmatch(r"( \S)+ ", "".join(tokens))  # by a PDF converter
                 return UPRIGHT + self._render(tokens, bool(is_spaced_out))
+            case "space":
+                return SEAM if re.match(r"-|0+[a-z]", "".join(stream.argument())) else SPACE
+            case "colour":
+                self.group_ends[-1:] = [SEAM]
+                return SEAM
             case "upright":
                 return UPRIGHT + argument()
             case "math":

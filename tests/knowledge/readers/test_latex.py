@@ -10,6 +10,7 @@ from hapagent.knowledge.evidence import find_evidence
 from hapagent.knowledge.readers import included_files, inputs, read_document, tokens
 
 DEFINITIONS = [
+    (r"\AtBeginDocument{\def\x{1}}\def\x{2}\begin{document}\x\end{document}", "1"),
     (r"\newcommand{\x}{1}\providecommand{\x}{2}\x", "1"),
     (r"\newcommand{\x}{1}\x, \renewcommand*\x{2}\x", "1, 2"),
     (r"\newcommand{\x}{1}\newcommand{\x}{2}\x", "1"),
@@ -62,6 +63,7 @@ REVISIONS = [
     (r"\textcolor{red}{16}\textcolor{blue}{24}, {\color{blue}140} m", "16�24, 140 m"),
 ]
 MARKS_AND_GAPS = [
+    (r"{\color{red}\emph{was} 16}24, 2\hspace{0pt}4", "was 16�24, 2�4"),
     (r"24\tnote{1}, 64\textsuperscript{2}, 9$^{a}$, 8\footnotemark[3]", "24^[1], 64^[2], 9^[a], 8^[3]"),
     (r"10\textsuperscript{5}, 3 m\textsuperscript{3}, 5$\times$10$^{-3}$", "10^5, 3 m^3, 5×10^-3"),
     ("140\\footnote{Or 9 m.} m\n\nNext", "140^[1] m\n\n^[1] Or 9 m.\n\nNext"),

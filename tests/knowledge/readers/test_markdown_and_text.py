@@ -34,6 +34,7 @@ from hapagent.parameters.text import decode
             "l = 10^2\n\nh = 2\n\nd = 3 m",
         ),
         ("+---+---+\n| a | b |\n+===+===+\n| c | 9 |\n+---+---+", "| a | b |\n| c | 9 |"),
+        ("10**5 and 2**3, \x1b[32m9 m\x1b[0m", "10**5 and 2**3, 9 m"),
         ("If a<b and 140 m>c then", "If a<b and 140 m>c then"),
         ("| a | b |\n|-|-|\n| Hull | length | 140 m |", "| a | b |  |\n| Hull | length | 140 m |"),
         (r"500 $\foo$W and 5 $\upmu$W", "500 �W and 5 μW"),
@@ -74,8 +75,12 @@ def test_embedded_pictures_do_not_count_towards_the_limit(read_source, monkeypat
         ("平流层飞艇的总体设计说明\n8×8, 500 μW", "gbk"),
         ("成層圏飛行船の設計について\n8×8, 500 μW", "shift_jis"),
         ("The array is 8×8.", "shift_jis"),
+        pytest.param("The hull is long. " * 500 + "平流层飞艇设计说明 8×8", "gbk", id="mostly English"),
         ("성층권 비행선 설계 8×8", "cp949"),
-        *[(text, "cp1252") for text in ("500 µW", "20°C", "8×8", "85,000 m³", "Höhe ±5°, 1–2 kW")],
+        *[
+            (text, "cp1252")
+            for text in ("500 µW", "20°C", "température 20°C", "8×8", "85,000 m³", "Höhe ±5°, 1–2 kW")
+        ],
         *[("8×8, −10 dBm, 5 μW", encoding) for encoding in ("utf-16", "utf-8", "utf-8-sig")],
         pytest.param("word " * 100_000 + "5 μW", "utf-8", id="late"),
     ],
@@ -90,7 +95,7 @@ def test_a_sign_whose_encoding_is_unclear_is_right_or_a_gap(tmp_path, data):
     assert read_document(tmp_path / "a.txt").pages[0].text in ("The array is 8×8", "The array is 8�8")
 
 
-def test_a_value_under_any_markup_is_the_true_one_or_none(read_source):
+def test_a_value_under_any_markup_is_the_true_one(read_source):
     layers = ["~~OLD~~NEW", "{~~OLD~>NEW~~}", "{--OLD--}NEW", "NEW{>>OLD<<}", "NEW<!--OLD-->", "NEW[^OLD]"]
     layers += ["<s>OLD</s>NEW", "<b>NEW</b>", "{++NEW++}"]
     generator = random.Random(0)
@@ -101,4 +106,4 @@ def test_a_value_under_any_markup_is_the_true_one_or_none(read_source):
             value = layer.replace("OLD", str(old)).replace("NEW", value)
         source = generator.choice(["The hull length is X m.", "| a | b |\n|-|-|\n| Hull length (m) | X |"])
         found = find_evidence(read_source("a.md", source.replace("X", value))).table.get("hull_length")
-        assert found == new or (found is None and "[^" in value), value
+        assert found == new, value

@@ -77,7 +77,7 @@ def row_altitudes(sheet: Sheet) -> FloatArray | None:
             cell[-1:] in "0123456789" for cell in sheet.cells["pressure"]
         ):
             pressures = pressures / 100 if np.any(pressures > 1100) else pressures  # in Pa
-            if heights is None and not set(pressures) <= _USUAL_HPA:
+            if heights is None and not set(pressures[~np.isnan(pressures)]) <= _USUAL_HPA:
                 raise Refusal(
                     f"{sheet.path} has levels with no unit that are not the usual pressure levels. "
                     "Head them pressure_hPa, pressure_Pa or altitude_km."

@@ -205,6 +205,7 @@ def test_soundings_are_interpolated_to_fixed_levels():
         ("time,level,speed\n" + rows("{t},48,{v}"), "not the usual pressure levels"),
         ("time,height_agl,speed\n" + rows("{t},10,{v}"), "height_agl"),
         ("time,altitude,speed\n" + rows("{t},,{v}"), "line 2 has no level"),
+        ("time,level,speed\n" + rows("{t},,{v}"), "line 2 has no level"),
         ("time speed direction\n2027-01-01 5 270\n2027-01-02 270\n", "line 3 has fewer cells"),
         ("time,speed\n" + SI + "later,5\n", "line 4"),
         ("# units: ft/min\ntime,speed\n" + SI, "ft/min"),

@@ -87,7 +87,29 @@ def other_document(row: Row, rows: Sequence[Row], rng: random.Random) -> Row | N
     return replace(row, value=other.value, source=replace(row.source, quote=quote))
 
 
-CORRUPTIONS: tuple[Corruption, ...] = (digit, prefix, unit, swapped_name, forged_quote, other_document)
+def part_of_number(row: Row, rows: Sequence[Row], rng: random.Random) -> Row | None:
+    """The value without its first digit or without its decimals, under the true quote."""
+    assert row.source
+    quote, kind = plain(row.source.quote), row.parameter.kind
+    for quantity in find_quantities(quote):
+        if quantity.value(kind) == row.value:
+            digits = f"{abs(quantity.number):f}"
+            value = replace(quantity, number=float(rng.choice((digits[1:], digits.partition(".")[0])))).value(
+                kind
+            )
+            return None if value is None else replace(row, value=value)
+    return None
+
+
+CORRUPTIONS: tuple[Corruption, ...] = (
+    digit,
+    prefix,
+    unit,
+    swapped_name,
+    forged_quote,
+    other_document,
+    part_of_number,
+)
 
 
 def corrupted(rows: Sequence[Row], seed: int) -> Iterator[tuple[str, Row]]:
@@ -130,7 +152,7 @@ def main() -> None:
         counts.setdefault(sort, Counter())[result] += 1
         if result == "admitted":
             print(f"Admitted ({sort}): {row} {row.source and row.source.quote!r}")
-    print("| Corruption | Rows | Refused | Held for approval | Admitted |\n|---|---|---|---|---|")
+    print("| Corruption | Rows | Refused | Awaiting approval | Admitted |\n|---|---|---|---|---|")
     for sort, count in counts.items():
         print(f"| {sort} | {count.total()} | {count['refused']} | {count['held']} | {count['admitted']} |")
 

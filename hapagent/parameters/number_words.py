@@ -21,7 +21,7 @@ _AND = "|".join(
 _PART = r" and a half\b|[ -](?:half|thirds?|quarters?|first|(?:four|fif|six|seven|eigh|nin|ten)ths?)\b"
 _OPENING = (
     rf"(?:(?:a )?(?:half|quarter)(?: of)? a|a|few|several|many|couple(?: of)?) (?:{SCALE})\b|"
-    r"half an?(?= (?:kilo|mega|giga|hour|met(?:er|re)|ton|watt))"
+    r"half an?(?=$| (?:kilo|mega|giga|hour|met(?:er|re)|ton|watt))"
 )
 
 _REST = rf"(?:(?:[ -]| point |{_AND}){_WORD}|{_PART}| [0-9]{{1,3}} (?:{SCALE})){{0,40}}"

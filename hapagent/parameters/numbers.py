@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from functools import lru_cache
 
 from hapagent.errors import UsageError
 from hapagent.parameters.number_words import AFTER_DIGITS, SCALE, SCALES, WORDS, words_value
@@ -28,7 +29,8 @@ _EXPONENT = r"[-–+]? ?[0-9]+(?:\.[0-9]+)?"
 POWER_OF_TEN = rf"10 ?(?:(?:\^|\*\*) ?(?:[({{] ?{_EXPONENT} ?[)}}]|{_EXPONENT})|[⁻⁺]?[⁰¹²³⁴-⁹]+)"
 _FRACTION = (
     r"(?:[0-9]+ ?)?[¼-¾⅐-⅞]|(?:[0-9]+ )?[0-9]⁄[0-9]+|"
-    r"(?:[0-9]+[ -])?(?:1/[2348]|2/3|3/4|[357]/8|1?[13579]/16)(?![0-9/]|[.,][0-9])"
+    r"(?:[0-9]+[ -])?(?:1/[2348]|2/3|3/4|[357]/8|1?[13579]/16|1/100+|(?<=[0-9] )[1-9]/(?:5|10))"
+    r"(?![0-9/]|[.,][0-9])"
 )
 # Alone, "290K" is a temperature and "140M" a length. Before a unit or a plural they are multiples.
 _SUFFIX = r"k(?![\w/])| ?(?:[mb]n\b|[kKM](?= (?:[a-z]{3,}s|kg|ft|feet|lbs?|m|W)\b))"
@@ -49,6 +51,7 @@ def plain_signs(text: str) -> str:
     return re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+", lambda run: "^" + run[0].translate(_RAISED), text.translate(_SIGNS))
 
 
+@lru_cache(maxsize=4096)
 def parse_number(text: str, decimal_mark: str = ".") -> float:
     """Read `85,000`, `0,85`, `1e–14`, `3 × 10⁸`, `1.5k`, `2 1/2`, `1.2 million` or `twenty five`.
 
@@ -101,7 +104,7 @@ def split_scale(text: str) -> tuple[float, str]:
     scale = rf"(?P<digits>{digits})s?|(?P<word>(?i:{SCALE}))s?|['’]?000s?|k|(?<=in )K"
     plain = plain_signs(text)
     match = re.match(
-        rf"(?:in )?(?:units of )?[xX×*·]? ?(?:{scale})(?: of)?(?: |$|(?<=[0-9}}])(?=[a-z]))", plain
+        rf"(?:in )?(?:[Uu]nits?(?: of|:) )?[xX×*·]? ?(?:{scale})(?: of)?(?: |$|(?<=[0-9}}])(?=[a-z]))", plain
     )
     if not match:
         return 1, text

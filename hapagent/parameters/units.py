@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from hapagent.errors import Refusal, UsageError
+from hapagent.parameters.number_words import SMALL
 from hapagent.parameters.numbers import NUMBER, format_number, parse_number, plain_signs
 
 
@@ -35,21 +36,31 @@ _PREFIXES = {"": "", "kilo": "k", "mega": "M", "giga": "G", "centi": "c", "milli
 _SYMBOLS = {"watt": "W", "hour": "h", "hr": "h", "meter": "m", "metre": "m", "gram": "g", "second": "s"}
 _SYMBOLS |= {"sec": "s", "hertz": "Hz", "joule": "J", "bit": "bit"}
 _SPELLED = rf"(?i)\b({'|'.join(_PREFIXES)})-?({'|'.join(_SYMBOLS)})s?\b"
-#: Units that are written one after another, largest first, with how many of each make the first.
+_SECONDS, _DOUBLE_PRIME = r"s(?:ec(?:ond)?s?)?\b", "[\"″”]|''|′′"
+#: Units that smaller ones may follow: their spellings, and how many of each smaller unit make one.
 _COMPOUNDS = {
-    "ft": {r"f(?:ee|oo)?t\.?|['′’]": 1, r"in(?:ch(?:es)?)?\b|[\"″”]|''|′′": 12},
-    "h": {r"hours?|hrs?|h": 1, r"min(?:ute)?s?\b": 60, r"s(?:ec(?:ond)?s?)?\b": 3600},
-    "min": {r"min(?:ute)?s?": 1, r"s(?:ec(?:ond)?s?)?\b": 60},
-    "lb": {r"lbs?|pounds?": 1, r"oz\b|ounces?": 16},
-    "°": {"°": 1, "['′’]": 60, r"[\"″”]|''|′′": 3600},
+    "ft": (
+        r"f(?:ee|oo)?t\.?|['′’]",
+        {rf"in\.(?= [a-z])|in(?:ch(?:es)?)?\b|{_DOUBLE_PRIME}|(?=\.?$|\. )": 12},
+    ),
+    "h": (r"hours?|hrs?|h", {r"min(?:ute)?s?\b": 60, _SECONDS: 3600}),
+    "min": (r"min(?:ute)?s?", {_SECONDS: 60}),
+    "lb": (r"lbs?|pounds?", {r"oz\b|ounces?": 16}),
+    "deg": ("°", {"['′’](?!['′])": 60, _DOUBLE_PRIME: 3600}),
 }
-_SMALLER = r"(?:[ -]|,? and |, )?([0-9]{1,2}(?:\.[0-9]+| ?[¼-¾⅐-⅞]| [0-9]/[0-9])?)[ -]?"
+_LARGEST = re.compile("|".join(rf"[ -]?(?P<{unit}>{each[0]})(?![a-z])" for unit, each in _COMPOUNDS.items()))
+_SMALLER = (
+    rf"(?:[ -]|,? and |, (?=[0-9]+ ?[a-z]))?"
+    rf"([0-9]{{1,2}}(?:\.[0-9]+| ?[¼-¾⅐-⅞]| (?:1/[248]|3/4|[357]/8))?|{'|'.join(SMALL)})[ -]?"
+)
 
 
 @lru_cache(maxsize=4096)
 def unit_key(spelling: str) -> str:
     """One spelling for `kg/m^{3}`, `kg / m³` and `kilograms per cubic metre`, or for `W-hr` and `Wh`."""
-    text = re.sub(r"\bper\b", "/", plain_signs(spelling).replace("μ", "µ"))
+    text = re.sub(
+        r"\bper\b|\ban?(?= (?:second|minute|hour|day))", "/", plain_signs(spelling).replace("μ", "µ")
+    )
     short = re.sub(_SPELLED, lambda word: _PREFIXES[word[1].lower()] + _SYMBOLS[word[2].lower()], text)
     text = short if len(short.strip()) > 1 else text  # "seconds" as "s" would also be south
     text = re.sub(r"\bcu(?:bic|\.)? (\w+)", r"\g<1>3", re.sub(r"\bsq(?:uare|\.)? (\w+)", r"\g<1>2", text))
@@ -63,24 +74,21 @@ def _with_negative_powers(key: str) -> str:
 
 
 def read_compound(text: str, position: int) -> tuple[float, str, int] | None:
-    """Read what follows the 46 of `46 ft 6 in`, or the 35 of `35°41′N`, from `position`.
+    """Read the units that follow the 46 of `46 ft 6 in`, or the 35 of `35°41′N`, from `position`.
 
-    Returns what the smaller units add, the largest unit and the end: (0.5, "ft", end). None if it is no such.
+    Returns what the smaller units add, the largest unit, and the end: (0.5, "ft", end); or None.
     """
-    if not re.compile(r"[^0-9]{1,14}[0-9]").match(text, position):
+    largest = _LARGEST.match(text, position)
+    if not largest or not (unit := largest.lastgroup):
         return None
-    for unit, ladder in _COMPOUNDS.items():
-        (first, _), *smaller = ladder.items()
-        if not (match := re.compile(rf"[ -]?(?:{first})").match(text, position)):
-            continue
-        added, end = 0.0, match.end()
-        for spelling, count in smaller:
-            if part := re.compile(rf"{_SMALLER}(?:{spelling})").match(text, end):
-                added, end = added + parse_number(part[1]) / count, part.end()
-        if end > match.end() and added < 1:
-            side = re.compile(r" ?([NSEW])\b").match(text, end) if unit == "°" else None
-            return (added, unit + side[1], side.end()) if side else (added, unit, end)
-    return None
+    added, end = 0.0, largest.end()
+    for spelling, count in _COMPOUNDS[unit][1].items():
+        if part := re.compile(rf"{_SMALLER}(?:{spelling})").match(text, end):
+            added, end = added + parse_number(part[1]) / count, part.end()
+    if end == largest.end() or added >= 1:
+        return None
+    side = re.compile(r" ?([NSEW])\b").match(text, end) if unit == "deg" else None
+    return (added, f"°{side[1]}", side.end()) if side else (added, unit, end)
 
 
 @dataclass(frozen=True, eq=False)

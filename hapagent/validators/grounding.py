@@ -30,14 +30,20 @@ _LEFT_OFF = re.compile(rf"[}})\]]|{NOTE_MARK.pattern}| ?± ?[\d.]+ ?[A-Za-z/%]*"
 
 @dataclass(frozen=True, order=True)
 class _Verdict:
-    """Of several places that hold a quote, the best counts: 0 tied, 1 unclear, 2 and up refused."""
+    """The result for one place where the quote occurs. The lowest rank counts.
+
+    rank: 0 passes, 1 needs approval, 2 and up are refusals, the most specific first
+    """
 
     rank: int
     reason: str = ""
 
 
 def check_grounding(row: Row, document: Document) -> Check:
-    """Pass, fail, or fail as `held` where the quote holds the value but code cannot tell what it means."""
+    """Check that a row's quote is in the document and ties the row's value to its parameter.
+
+    If the quote has the value but its meaning is unclear, the check fails until the user approves the row.
+    """
     name, flag = f"{row.parameter.label} is grounded", row.parameter.flag
     verdict = min(_verdicts(row, _reader(document)), default=None)
     if verdict is None:
@@ -45,9 +51,9 @@ def check_grounding(row: Row, document: Document) -> Check:
     if verdict.rank == 0 or (verdict.rank == 1 and row.approved):
         return Check(name, "pass")
     if verdict.rank == 1:
-        mend = f"Approve it if it is right, or set it with {flag}."
-        return Check(name, "fail", f"{row}: {verdict.reason}. {mend}", held=row.name)
-    return Check(name, "fail", f"{row}: {verdict.reason}. Mend the row, or set it with {flag}.")
+        advice = f"Approve it if it is right, or set it with {flag}."
+        return Check(name, "fail", f"{row}: {verdict.reason}. {advice}", held=row.name)
+    return Check(name, "fail", f"{row}: {verdict.reason}. Fix the row, or set it with {flag}.")
 
 
 @lru_cache(maxsize=4)
@@ -65,7 +71,7 @@ def _missing(row: Row, document: Document) -> str:
         return "it has no quote. Give its file, page and quote"
     for page in document.pages:
         if find_quote(page.text, row.source.quote):
-            return f'the quote "{row.source.quote}" is on page {page.number}. Mend the page'
+            return f'the quote "{row.source.quote}" is on page {page.number}. Fix the page'
     return f'the quote "{row.source.quote}" is not in the document. Copy it word for word'
 
 
@@ -150,7 +156,7 @@ def _states(stated: float | None, row: Row) -> bool:
 
 
 def _is_rounded(stated: float, value: float, kind: Kind) -> bool:
-    """In some unit the stated value has endless digits, and the row's is that, rounded: 38 dBm as 6.31 W."""
+    """Whether `value` is `stated` rounded after a conversion of units, as 6.31 W is for 38 dBm."""
     for unit in set(kind.spellings.values()):
         if unit.decibel and min(stated, value) <= 0:
             continue

@@ -17,9 +17,12 @@ _NOT_UNITS = {"in", "1", "-", "d", "t", "l"}  # too often plain words or symbols
 
 @dataclass(frozen=True)
 class Quantity:
-    """text: as `read_given` reads it. units: each unit that is written in it.
+    """A number with its unit, or several that belong together, at question[start:end].
 
-    joint: how several numbers were joined into it. word: its name by position, as in "140 x 34 m".
+    text: as `read_given` reads it
+    units: each unit that is written in it
+    joint: how its numbers are joined: "list", "range", "stepped", "bounds", "product" or "size"
+    word: the name that its position gives it, as length and diameter in "140 x 34 m"
     """
 
     start: int
@@ -105,7 +108,7 @@ def _join(text: str, left: Quantity, right: Quantity) -> list[Quantity] | None:
 
 
 def _named_apart(text: str, left: Quantity, right: Quantity) -> bool:
-    """Neither "tail factor 1.2, 36 m wide" nor "gamma 0.95, 2000 episodes" is a list."""
+    """Whether two numbers have their own names and so are no list, as in "gamma 0.95, 2000 episodes"."""
     named = named_last(text[: left.start])
     if right.units:
         if re.search(rf"\b(?:ratio|factor|coefficient|number){LINKS}$", text[: left.start], re.IGNORECASE):

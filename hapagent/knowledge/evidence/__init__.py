@@ -2,7 +2,7 @@
 
 The stages: quantities in the text; statements, which add what grammar (prose) or layout (tables) puts beside
 each; readings, which tie a statement to a parameter by the catalogue's words or the document's own symbols;
-a score for each reading; and one settled value for each parameter, or its rivals.
+a score for each reading; and one settled value for each parameter, or its candidates.
 """
 
 from dataclasses import dataclass

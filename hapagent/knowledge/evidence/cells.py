@@ -90,7 +90,7 @@ def _cell_statements(text: str, entry: Entry, cell: Cell) -> Iterator[Statement]
     form: Form = "mention" if entry.by_column and len(entry.values) > 2 else "table"  # a table of results
     for index, quantity in enumerate(quantities):
         texts = [split[index] for split in parts] or names
-        factor, column_unit = split_scale(entry.unit)
+        factor, column_unit = split_scale(entry.unit) if entry.unit else (1, "")
         shared = [without_unit(name)[1] for name in (*texts, *names)] + [column_unit]
         # A scale that comes with a unit is not for a value with its own: "Density (1000 m) | 1.1 kg/m^3".
         headers = (*texts, entry.title, entry.part)

@@ -43,7 +43,7 @@ def settle_evidence(reader: Reader, scored: list[Scored]) -> Evidence:
     for item in scored:
         if is_plausible(item.reading.name, item.reading.value):
             by_name[item.reading.name].append(item)
-    rows, rivals = list[Row](), list[Row]()
+    rows, candidates = list[Row](), list[Row]()
     for name in WORDINGS:
         aloft = any(row.name == "altitude" and row.value > NEAR_SEA_LEVEL for row in rows)
         if aloft and "altitude" in CATALOGUE[name].depends_on:
@@ -56,8 +56,10 @@ def settle_evidence(reader: Reader, scored: list[Scored]) -> Evidence:
             unsettled = [settled]
             settled = None
         rows += [cited_row(reader, settled.reading)] if settled else []
-        rivals += [row for item in unsettled for row in _candidate_rows(reader, item.reading)]
-    return Evidence(Table(tuple(rows), tuple(rivals)), _other_rows(reader, [item.reading for item in scored]))
+        candidates += [row for item in unsettled for row in _candidate_rows(reader, item.reading)]
+    return Evidence(
+        Table(tuple(rows), tuple(candidates)), _other_rows(reader, [item.reading for item in scored])
+    )
 
 
 def _candidate_rows(reader: Reader, reading: Reading) -> list[Row]:
@@ -91,7 +93,7 @@ def cited_row(reader: Reader, reading: Reading) -> Row:
 
 
 def _quote_start(reading: Reading) -> int:
-    """A value in passing is quoted from the start of its sentence, which says whose it is."""
+    """Where the quote starts. A passing mention is quoted from its sentence's start, to show its owner."""
     label, opening = reading.label, reading.statement.scope[0]
     return (
         opening if label.form == "mention" and 0 < label.start - opening <= LONGEST_LEAD_IN else label.start

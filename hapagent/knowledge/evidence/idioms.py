@@ -50,15 +50,15 @@ def subject_of(naming: Naming, label: Label, statement: Statement, text: str, he
     """Whose the value is, where its name does not say: "building" in "a building with a height of"."""
     words = qualifiers(naming.parameter.name)
     owners = english.PLATFORMS | words.owners
-    if not words.strangers or not naming.words.isdisjoint(owners):
+    if not words.other_owners or not naming.words.isdisjoint(owners):
         return ""
-    subject = None if label.form == "table" else _subject(label, statement, text, owners | words.strangers)
+    subject = None if label.form == "table" else _subject(label, statement, text, owners | words.other_owners)
     above = parse_phrase(f"{statement.part} {heading}" if naming.loose else statement.part).words
-    return subject or min(above & owners or above & words.strangers, default="")
+    return subject or min(above & owners or above & words.other_owners, default="")
 
 
 def _subject(label: Label, statement: Statement, text: str, things: frozenset[str]) -> str | None:
-    """The last of these things that the sentence names before the value, if the value may be its own."""
+    """The last of `things` that the sentence names before the value, if it can own the value."""
     end = label.start + len(label.text.split(" ")[0]) * (stem(label.text.split(" ")[0]) in things)
     before = re.sub(english.CITATION, "", text[max(statement.scope[0], label.start - _SUBJECT_REACH) : end])
     past_a_value = False

@@ -65,7 +65,7 @@ class Qualifiers:
     """A parameter's `Wording` as plain words. understood: all that may stand beside a loose name."""
 
     owners: frozenset[str]
-    strangers: frozenset[str]
+    other_owners: frozenset[str]
     others: frozenset[str]
     understood: frozenset[str]
 
@@ -142,7 +142,7 @@ def parse_phrase(text: str) -> Phrase:
 
 
 def _awaits_its_noun(words: list[str]) -> bool:
-    """ "The number" does, and "the antenna number" does not."""
+    """Whether "number" still lacks what it counts: true of "the number", not of "the antenna number"."""
     return words[-1:] == ["number"] and english.THINGS.isdisjoint(words)
 
 
@@ -272,9 +272,9 @@ def may_qualify(naming: Naming, phrase: Phrase) -> bool:
 def _fit(entry: Naming, rest: frozenset[str], harmless: frozenset[str]) -> Fit | None:
     words = qualifiers(entry.parameter.name)
     if not rest.isdisjoint(english.PLATFORMS | words.owners):
-        rest -= words.strangers & english.ROLES
+        rest -= words.other_owners & english.ROLES
     unknown = rest - words.understood
-    if rest & (words.others | words.strangers) or unknown & english.DERIVED:
+    if rest & (words.others | words.other_owners) or unknown & english.DERIVED:
         return "other"
     if not unknown:
         return "exact"

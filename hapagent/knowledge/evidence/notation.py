@@ -55,7 +55,7 @@ def _quiet_mark(mark: re.Match[str]) -> str:
 
 
 def _joined(match: re.Match[str]) -> str:
-    """ "is 2. 4 GHz" as "is 2.40 GHz". A sentence seldom ends on a bare number before a value with a unit."""
+    """Rewrite "is 2. 4 GHz" as "is 2.40 GHz". Sentences seldom end in a number and open with a value."""
     text = match.string
     follows_a_link = _WHOLE_PART.search(text, max(0, match.start() - 12), match.start())
     if not follows_a_link:

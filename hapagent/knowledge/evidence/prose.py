@@ -52,7 +52,7 @@ def _array_sizes(text: str, scope: tuple[int, int]) -> Iterator[Statement]:
 
 
 def _is_worth_reading(run: Run) -> bool:
-    """Most bare numbers are indices and parts of formulas."""
+    """Whether a run may be a parameter's value. Most bare numbers are indices or parts of formulas."""
     text, end = run.text, run.scope[1]
     if any(quantity.unit for quantity in run.quantities) or any(run.symbols):
         return True
@@ -109,7 +109,7 @@ def _paired(run: Run, tokens: list[Token]) -> list[Statement]:
 
 
 def _paired_by_unit(run: Run, tokens: list[Token]) -> list[Statement]:
-    """Where a long list's names cannot be counted off, those that suit a unit take its values in order."""
+    """Pair a long list's names with its values by unit, in order, when their counts differ."""
     if len(run.quantities) < 3 or any(run.symbols) or not tokens:
         return []
     names = re.split(", (?:and )?| and ", run.text[run.floor : tokens[-1].end])
@@ -138,7 +138,7 @@ def _tupled(run: Run) -> list[Statement]:
 
 
 def _unpaired(run: Run, first: Statement) -> Iterator[Statement]:
-    """The name on the left is the first value's, and that of any that are listed with it."""
+    """Statements for a run with one name, which goes to the first value and to those listed with it."""
     if len(run.quantities) == 1 and (chained := run.search_before(_CHAIN, 30)):  # G_t = G_r = 3 dB
         yield replace(first, labels=(), symbol=Label(chained[1], chained.start(1), run.end, "assignment"))
     alike = _alike(run)

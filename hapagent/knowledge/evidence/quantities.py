@@ -8,7 +8,14 @@ from functools import lru_cache
 
 from hapagent.errors import UsageError
 from hapagent.parameters.number_words import SMALL
-from hapagent.parameters.numbers import GAP, PLAIN_CHARACTERS, POWER_OF_TEN, UNSIGNED, parse_number
+from hapagent.parameters.numbers import (
+    GAP,
+    PLAIN_CHARACTERS,
+    POWER_OF_TEN,
+    UNSIGNED,
+    parse_number,
+    split_scale,
+)
 from hapagent.parameters.units import COUNT, FRACTION, KINDS, Kind, read_compound, unit_key
 
 NOTE_MARK = re.compile(r"\^\[[^\[\]\n|]{1,20}\]")
@@ -25,25 +32,37 @@ _SIGN = (
     r"(?<!or )(?<!and )(?:minus|negative) "
 )
 # How numbers in words begin. Testing this first spares most words the whole pattern.
-_INITIALS = "|".join(sorted({word[:3] for word in SMALL})) + "|hal|min|neg|few|man|cou|a "
+_OPENINGS = "|".join(sorted({word[:3] for word in SMALL})) + "|hal|min|neg|few|man|cou|a [hqtmbd]"
 # A number starts nowhere inside a name or a script.
-_START = rf"(?<![\w.^_⁰-⁹Α-ω])(?=[-–.\d¼-¾⅐-⅞]|(?i:{_INITIALS}))(?<!_\{{)(?<!\^[-{{\[])(?<![^\W\d]-)"
+_START = rf"(?<![\w.^_⁰-⁹Α-ω])(?=[-–.\d¼-¾⅐-⅞]|(?=[acefhmnostzAEFHNOSTZ])(?i:{_OPENINGS}))"
+_START += r"(?<!_\{)(?<!\^[-{\[])(?<![^\W\d]-)"
 _NUMBER = re.compile(rf"{_START}(?P<sign>{_SIGN})?(?:{_FLATTENED}|{_SMALL}|(?P<plain>{UNSIGNED}))", re.ASCII)
 #: Without a unit these may be two numbers: 1,2 and 64 128. So may 1/2, as in "uplink/downlink".
-_MAYBE_TWO = re.compile(r"(?!0,|\d+ \d00(?!\d))\d+(?=,\d\d?(?!\d|,\d{3})|,\d{4}| \d{3}(?!\d))")
-_NEVER_ONE = re.compile(r"\d+(?=/|,\d\d?,\d\d?(?!\d|,\d{3}))")
+_MAYBE_TWO = re.compile(
+    r"(?!0,|\d+ \d00(?!\d)|\d+ \d{3}(?: [a-z]|\.?$))\d+(?=,\d\d?(?!\d|,\d{3})|,\d{4}| \d{3}(?!\d))"
+)
+_NEVER_ONE = re.compile(r"(?!1/100)\d+(?=/|,\d\d?,\d\d?(?!\d|,\d{3}))")
+_LABEL_NUMBER = re.compile(r"(?:(?<=Fig\. )|(?<=Figure )|(?<=Table )|(?<=Case ))\d+ \d")
+_SUFFIX = re.compile(r"[KM](?![\w/])| [kM](?=[.,;]| \||$)")
+_SCALE_AFTER = re.compile(r" ?\(((?:[x×]|in |thou|mill)[^()]{3,20})\)")
+#: What follows a number that has no unit, tolerance or second part.
+_BARE = re.compile(r"(?:[)\]},.;]| [=|<>≤≥−)\]])(?![\d\ufffd])|$")
 _SIDE = re.compile(r" ?(?:[x×*]|-?by-?) ?(\d{1,3})(?![\d^]|[.,]\d)")
 _TOTAL = re.compile(r" ?= ?(\d{1,6})\b")
-_TOLERANCE = re.compile(r" ?(?:±|\+/?-) ?\d[\d.,]*(?<![.,])| \((?:±|\+/?-) ?\d[\d.,]*\)|\(\d\d?\)(?= \w)")
+_TOLERANCE = re.compile(
+    r" ?(?:±|\+/?-|\+[\d.]+ ?/ ?-) ?\d[\d.,]*(?<![.,])| \((?:±|\+/?-) ?\d[\d.,]*\)|\(\d\d?\)(?= \w)|"
+    r"\^\{?\+[\d.]+\}?_\{?-[\d.]+\}?"
+)
 _AFTER_BRACKET = re.compile(rf"\)(?: ?[x×*·] ?(?=10\D{{1,4}}\d\d?(?!\d))({POWER_OF_TEN}))?")
 _POWER_AFTER = re.compile(rf" ?[x×*·] ?{POWER_OF_TEN}|[eE][-+]?\d+")
 _DECIBELS_OVER = r"dB(?: (?=\(m?W))?\((?:[^()]|\([^()]{1,9}\)){1,12}\)"  # dB(W/Hz)
 _PIECE = rf"(?:{_DECIBELS_OVER}|[A-Za-zμ°%]+(?:\^\{{?[-–]?\d\}}?|[-–]?[123](?![\d.]\d)|[⁻¹²³]+)?)"
 _UNIT = re.compile(rf"( ?[-\[(]?)({_PIECE}(?:(?: ?[/·] ?|[.*](?=[a-z]))\(?{_PIECE}(?: s\)|\))?)*)")
-_MORE_UNIT = re.compile(rf"[ -](?:per (?:square |cubic )?)?{_PIECE}(?:/{_PIECE})*")
+_MORE_UNIT = re.compile(rf"[ -](?:per (?:square |cubic )?|an? (?=second|hour))?{_PIECE}(?:/{_PIECE})*")
 #: What makes a known unit the start of an unknown one: "m s^-2", "kWh per day".
 _DIVISOR = re.compile(
-    r" (?:per (?:square |cubic )?([A-Za-z]+)\b|([A-Za-z]{1,3})(?:\^\{?[-–]|⁻|-(?=[123]\b)))"
+    r" (?:(?:per (?:square |cubic )?|an? (?=minute|hour|day))([A-Za-z]+)\b|"
+    r"([A-Za-z]{1,3})(?:\^\{?[-–]|⁻|-(?=[123]\b))|\^\{?-?\d)"
 )
 #: What may follow a unit and leave it as it is: whom it is for, or a footnote's mark.
 _AFTER_UNIT = re.compile(r"(?:/(?:link|user|UE|UAV|beam|device)|(?:(?<=Hz)|(?<=dBm)|(?<=W))\^\d)$")
@@ -102,6 +121,11 @@ def find_quantities(
     """
     end = len(text) if end is None else end
     while match := _NUMBER.search(text, start, end):
+        if len(match[0]) < 16 and match[0].isdigit() and _BARE.match(text, match.end(), end):  # most are
+            start = match.end()
+            if GAP not in text[max(0, match.start() - 2) : match.start()] and text[match.start() - 1] != ",":
+                yield Quantity(float(match[0]), "", match.start(), start)
+                continue
         number, start = _number(match, end, pairs)
         if number is None:
             continue
@@ -114,6 +138,7 @@ def find_quantities(
         else:
             number, unit, start = _with_unit(text, number, start, end)
         hidden = GAP in text[max(0, match.start() - 2) : start + 1 + (not unit)]
+        hidden = hidden or text.endswith(("is ,", "of ,", "= ,"), 0, match.start())  # ",5" for 0,5
         if hidden or math.isnan(number) or _CUT_SHORT.match(text, start):
             number, unit, sides = 0.0, GAP, ()
         yield Quantity(number, unit, match.start() - text.endswith(GAP, 0, match.start()), start, sides)
@@ -127,8 +152,8 @@ def _number(match: re.Match[str], end: int, pairs: bool) -> tuple[float | None, 
         written = f"{match['flat']}^{match['exponent']}"
     elif match["small"]:
         written = f"10^-{match['small']}"
-    elif text[stop : stop + 1] in ("K", "M") and len(unit_at(text, stop, end)[0]) == 1:  # "2M"
-        written, stop = written + text[stop], stop + 1
+    elif suffix := _SUFFIX.match(text, stop, end):
+        written, stop = written + suffix[0], suffix.end()
     elif written.isdigit() and len(written) < 16:
         return sign * float(written), stop
     elif written[0].isalpha():
@@ -147,7 +172,9 @@ def _first_of_two(match: re.Match[str], end: int, pairs: bool) -> re.Match[str] 
     text, start = match.string, match.start("plain")
     if listed := _NEVER_ONE.match(text, start):
         return listed
-    first = _MAYBE_TWO.match(text, start)
+    if _LABEL_NUMBER.match(text, start):
+        return re.compile(r"\d+").match(text, start)
+    first = _MAYBE_TWO.match(text, start, end)
     is_one = not pairs and text[start - 1 : start] != "," and kinds_of(unit_at(text, match.end(), end)[0])
     return None if is_one else first
 
@@ -156,6 +183,8 @@ def _with_unit(text: str, number: float, start: int, end: int) -> tuple[float, s
     """Read on from a number, past a note mark or a tolerance, to the end of its unit."""
     if mark := NOTE_MARK.match(text, start, end):
         start = mark.end()
+    if (note := _SCALE_AFTER.match(text, start, end)) and not (scale := split_scale(note[1]))[1]:
+        number, start = number * scale[0], note.end()
     if tolerance := _TOLERANCE.match(text, start, end):
         start = tolerance.end()
         closed = _AFTER_BRACKET.match(text, start, end)  # (1.4 ± 0.1) × 10^-5 Pa s
@@ -192,7 +221,7 @@ def unit_at(text: str, start: int, end: int | None = None) -> tuple[str, int]:
             continue
         if match[1].strip() in ("(", "["):
             return (unit, stop + 1) if text[stop : stop + 1] in (")", "]") else ("", start)
-        if (divisor := _DIVISOR.match(text, stop, end)) and kinds_of(divisor[1] or divisor[2]):
+        if (divisor := _DIVISOR.match(text, stop, end)) and kinds_of(divisor[1] or divisor[2] or unit):
             return GAP, stop
         if text[stop : stop + 1] != "_":
             return unit, stop

@@ -91,7 +91,7 @@ class Reader:
         return self._blocks[page]
 
     def statements(self, block: re.Match[str]) -> tuple[Statement, ...]:
-        """Those of the last few blocks are kept, since the rows of a table mostly cite the same ones."""
+        """The statements in a block. Recent blocks are cached, since the gate reads the same ones often."""
         return _statements(block.string, *block.span(), bool(block["table"]))
 
     def read(self, statement: Statement, page: int, block: tuple[int, int]) -> Reading | None:
@@ -124,7 +124,7 @@ class Reader:
                 continue
             subject = subject_of(naming, label, statement, text, self._heading(page, block))
             words = qualifiers(naming.parameter.name)
-            if subject in words.strangers:
+            if subject in words.other_owners:
                 naming = replace(naming, fit="other")
             elif naming.loose and label.holder and stem(label.holder) not in words.understood:
                 naming = replace(naming, fit="other" if naming.fit == "other" else "qualified")
@@ -153,7 +153,7 @@ class Reader:
         return leads[-1] if leads else self.sections.at(page, block[0]).title
 
     def _may_be_flattened(self, text: str, quantity: Quantity) -> bool:
-        """In plain text a bare 105 may have been 10^5."""
+        """Whether a bare number in plain text may have lost its superscript, as 105 for 10^5."""
         typeset = self.document.file.lower().endswith(_TYPESET)
         return not typeset and bool(_LOST_POWER.fullmatch(text, quantity.start, quantity.end))
 
@@ -178,7 +178,7 @@ class Reader:
     def _symbol_ties(
         self, symbol: Label, statement: Statement, position: int
     ) -> Iterator[tuple[Naming, Tie, Label]]:
-        """By the nearest definition that could be meant; with none, by custom."""
+        """Tie a symbol by its nearest fitting definition or, without one, by its customary meaning."""
         quantity = statement.quantity
         if symbol.form == "table" and any(parse_phrase(label.text).heads for label in statement.labels):
             return  # the row's own name says more than its symbol's use elsewhere
@@ -206,7 +206,7 @@ def _statements(text: str, start: int, end: int, is_table: bool) -> tuple[Statem
 
 
 def _counts_other_things(statement: Statement) -> bool:
-    """ "N = 3600 time slots" are no antennas, whatever N is elsewhere."""
+    """Whether a noun after the value names something else, as in "N = 3600 time slots"."""
     after = [
         label.text.partition(" (")[0] for label in statement.labels if label.end > statement.quantity.end
     ]
@@ -214,7 +214,7 @@ def _counts_other_things(statement: Statement) -> bool:
 
 
 def _borne_out(label: Label, symbol: Label, quantity: Quantity) -> Iterator[tuple[Naming, Tie, Label]]:
-    """A loose name beside unknown words counts if its symbol is the customary one: "relay speed v_max"."""
+    """Accept a loose name with unknown words if its symbol is the customary one: "relay speed v_max"."""
     custom = _customary(symbol.text, quantity) if symbol_key(symbol.text)[1:] and quantity.unit else None
     phrase = parse_phrase(label.text)
     named = {each.parameter.name for head in phrase.heads for each in namings(head)}
@@ -223,7 +223,7 @@ def _borne_out(label: Label, symbol: Label, quantity: Quantity) -> Iterator[tupl
 
 
 def _value(naming: Naming, quantity: Quantity) -> float | None:
-    """The SI value, if the quantity may be what is named. A loose name needs a value that bears it out."""
+    """The SI value, or None if the unit does not fit. Under a loose name it must also be plausible."""
     value = quantity.value(naming.parameter.kind)
     if not quantity.unit and (bare := WORDINGS[naming.parameter.name].unmistakable):
         value = quantity.number if bare[0] <= quantity.number <= bare[1] else None
@@ -252,7 +252,7 @@ def _customary(symbol: str, quantity: Quantity) -> Naming | None:
 
 @cache
 def _customs() -> list[tuple[re.Pattern[str], Naming]]:
-    """A lone letter means too many things, unless its unit narrows them down as hertz do for B."""
+    """The customary symbols as patterns. A lone letter counts only if its unit is specific, as Hz for B."""
     customs = []
     for name, wording in WORDINGS.items():
         parameter, in_decibels = CATALOGUE[name], wording.in_decibels.split("|")

@@ -45,7 +45,7 @@ WEIGHTS = {
     "results section": -1.0,
     "a test article's": -2.0,
 }
-# These lose to a rival, but are no reason to doubt a lone value.
+# These lose to a conflicting value, but are no reason to doubt a lone value.
 SECOND_BEST = {"maximum", "one figure's", "results section", "a test article's"}
 
 
@@ -182,7 +182,7 @@ def _continues(reading: Reading, other: Reading, text: str) -> bool:
 
 
 def _needs_an_owner(reading: Reading, text: str) -> bool:
-    """Anything may be "2 m long", and "at an altitude of 11 km" may be a mere condition."""
+    """Whether the value counts only if its sentence names an owner, as "2 m long" does."""
     label = reading.label
     if reading.tie == "idiom":
         return bool(WORDINGS[reading.name].owners)

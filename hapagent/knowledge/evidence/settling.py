@@ -1,4 +1,4 @@
-"""From all the readings of a parameter to one value, or to rivals."""
+"""From all the readings of a parameter to one value, or to candidates."""
 
 import math
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from hapagent.knowledge.evidence.readings import Reading
 from hapagent.knowledge.evidence.scoring import ENOUGH, FIRM, MARGIN, SECOND_BEST, WEIGHTS, WORTH_SHOWING
 
 SAME_VALUE = 0.01  # a figure that is repeated may be rounded
-MOST_RIVALS = 5
+MOST_CANDIDATES = 5
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,14 @@ def is_definite(reading: Reading) -> bool:
 
 
 def rank(readings: list[Scored]) -> list[tuple[float, Scored]]:
-    """The best reading of each different value, with a little more for each repeat; the best first."""
+    """Each different value's score and best reading, highest first. Repeats add up to one point."""
     groups: list[list[Scored]] = []
     for scored in sorted(readings, key=lambda scored: -scored.score):
         value = scored.reading.value
         same = (g for g in groups if math.isclose(g[0].reading.value, value, rel_tol=SAME_VALUE))
         if group := next(same, None):
             group.append(scored)
-        elif len(groups) < 4 * MOST_RIVALS:
+        elif len(groups) < 4 * MOST_CANDIDATES:
             groups.append([scored])
     totals = [(group[0].score + min(1.0, 0.5 * _repeats(group)), group[0]) for group in groups]
     return sorted(totals, key=lambda total: -total[0])
@@ -46,11 +46,11 @@ def _repeats(group: list[Scored]) -> int:
 
 
 def settle(readings: list[Scored]) -> tuple[Scored | None, list[Scored]]:
-    """The settled reading of one parameter if there is one, or else the rivals."""
+    """The settled reading of one parameter if there is one, or else the candidates."""
     ranked = rank([scored for scored in readings if is_definite(scored.reading)])
     for leader in ranked[:3]:
         score, best = leader
-        unbeaten = all(_beats(leader, rival) for rival in ranked if rival is not leader)
+        unbeaten = all(_beats(leader, other) for other in ranked if other is not leader)
         if score + _handicap(best) >= ENOUGH and unbeaten and not _is_one_case(best, readings):
             return best, []
     return None, offered(readings)
@@ -59,18 +59,27 @@ def settle(readings: list[Scored]) -> tuple[Scored | None, list[Scored]]:
 def offered(readings: list[Scored]) -> list[Scored]:
     """The candidates to show when no value is settled, best first."""
     shown = [s for s in readings if s.reading.statement.doubt in ("", "list") and s.score >= WORTH_SHOWING]
-    return [scored for _, scored in rank(shown)[:MOST_RIVALS]]
+    return [scored for _, scored in rank(shown)[:MOST_CANDIDATES]]
 
 
 def _handicap(scored: Scored) -> float:
-    """What it lost only so that a better value would win, which does not count if there is none."""
+    """The points lost to `SECOND_BEST` features. They rank conflicting values, but reject no lone one."""
     lost = SECOND_BEST - {"maximum"} if WORDINGS[scored.reading.name].maximum == "bound" else SECOND_BEST
     return -sum(WEIGHTS[feature] for feature in lost.intersection(scored.features))
 
 
-def _beats(leader: tuple[float, Scored], rival: tuple[float, Scored]) -> bool:
-    """A lead settles it. So does being a total, the high platform's, the plain name's, or the nominal."""
-    lead, ours, theirs = leader[0] - rival[0], leader[1], rival[1]
+def _beats(leader: tuple[float, Scored], other: tuple[float, Scored]) -> bool:
+    """Return True if `leader` outranks `other`. Each is a total score and its best reading.
+
+    It normally needs a lead of `MARGIN`. It needs less if it is:
+    - a total, against a value for each;
+    - the high platform's, against another owner's;
+    - plainly named, against a qualified name;
+    - the transmitter's, against the receiver's;
+    - in a table, against a passing mention;
+    - nominal, against a maximum.
+    """
+    lead, ours, theirs = leader[0] - other[0], leader[1], other[1]
     our_words, their_words = ours.reading.naming.words, theirs.reading.naming.words
     our_owners, their_owners = _owners(ours.reading), _owners(theirs.reading)
     if "total" in our_words and "each" in their_words:
@@ -94,8 +103,10 @@ def _beats(leader: tuple[float, Scored], rival: tuple[float, Scored]) -> bool:
 
 
 def _is_the_high_platforms(ours: Scored, theirs: Scored) -> bool:
-    """Whether one value is a high platform's and the other someone else's. One that is only mentioned beside
-    a table of the set-up is a benchmark's."""
+    """Whether `ours` is a high platform's value and `theirs` another owner's.
+
+    False if only `theirs` is in a table: the high platform is then mentioned for comparison.
+    """
     their_owners = _owners(theirs.reading)
     is_anothers = their_owners or theirs.reading.naming.fit == "qualified"
     is_aside = "table" in theirs.features and "table" not in ours.features

@@ -71,7 +71,7 @@ class Symbols:
         self._known: dict[str, tuple[Definition, ...]] = {}
 
     def definitions(self, symbol: str) -> tuple[Definition, ...]:
-        """Its own or, failing an explicit one, also those of the same symbol with an index: p_k for p."""
+        """The symbol's definitions. If none is explicit, those of the indexed symbol too: p_k for p."""
         key = symbol_key(symbol)
         if "×" in key:
             return self._arrays(symbol)
@@ -93,7 +93,7 @@ class Symbols:
         )
 
     def _arrays(self, product: str) -> tuple[Definition, ...]:
-        """What has N_x × N_y elements, if it is an antenna and no reflecting surface."""
+        """Definitions of N_x × N_y as the size of an antenna array. Reflecting surfaces do not count."""
         text, uses = self._text, re.finditer(re.escape(product) + _ANTENNAS, self._text)
         starts = [use.start() for use in islice(uses, _MOST_USES)]
         own = [start for start in starts if not _SURFACE.search(text, max(0, start - 120), start + 60)]
@@ -101,7 +101,8 @@ class Symbols:
 
     def _search(self, key: str, ending: str) -> tuple[Definition, ...]:
         rest = "".join(rf"[_^{{}}]*{re.escape(char)}" for char in key[1:]) + ending
-        pattern = rf"{re.escape(key[0])}(?<![\w^{{'’-].){rest}(?![\w^'’]|-(?!antenna|element))"
+        # The ’ stands outside the sets, since a set with it takes several times as long to compile.
+        pattern = rf"{re.escape(key[0])}(?<![\w^{{'-].)(?<!’.){rest}(?![\w^']|’|-(?!antenna|element))"
         uses = islice(re.finditer(pattern, self._text), _MOST_USES)
         return tuple(found for use in uses for found in (*self._after(use), *self._before(use.start())))
 

@@ -231,11 +231,13 @@ def without_scale(name: str) -> tuple[str, float, bool]:
 
     It may in "Viscosity × 10^5": many authors mean that the column holds the value times 10^5.
     """
+    if (opening := re.match(r"\w+s of ", name)) and (scale := split_scale(opening[0].strip()))[0] != 1:
+        return name[opening.end() :], scale[0], False
     for note in _SCALE_NOTE.finditer(name):
         written = note["inner"] or note["tail"]
-        first, comma, second = written.replace(" ×", ", ×").rpartition(", ")
+        first, comma, second = re.sub(",? [x×]", ", ×", written).rpartition(", ")
         (factor, unit), (late, rest) = split_scale(written), split_scale(second)
-        if comma and late != 1 and not rest and kinds_of(first := first.rstrip(",")):  # (ft, thousands)
+        if comma and late != 1 and not rest and kinds_of(first):  # (ft, thousands)
             factor, unit = late, first
         is_symbol_k = written == "k" and not note[0].startswith(("[", " in", "(in"))
         if factor != 1 and not is_symbol_k and (not unit or kinds_of(unit.strip("()[]")) or unit.isalpha()):

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 
 from hapagent.knowledge.evidence import english
 from hapagent.knowledge.evidence.names import TERM, WORDINGS, Naming, parse_phrase, qualifiers, stem
+from hapagent.knowledge.evidence.quantities import Quantity
 from hapagent.knowledge.evidence.statement import Form, Label, Statement
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.parameter import Parameter
@@ -18,8 +19,9 @@ _WORD = re.compile(r"[Bb]ase stations?|(?:[Ss]ub-)?[A-Za-z]+|\d")
 _DISTANCE = re.compile(r" (?:from|away|apart)\b")
 
 
-@cache
-def _patterns() -> list[tuple[Parameter, re.Pattern[str], re.Pattern[str]]]:
+@lru_cache(maxsize=256)
+def _patterns(unit: str) -> list[tuple[Parameter, re.Pattern[str], re.Pattern[str]]]:
+    """The idioms before and after a value, for each parameter that may have this unit."""
     never, lead = "(?!)", rf"(?:about |approximately |around |up to |no \w+er than |{TERM} ?= ?)?"
     return [
         (
@@ -28,13 +30,14 @@ def _patterns() -> list[tuple[Parameter, re.Pattern[str], re.Pattern[str]]]:
             re.compile(rf"(?: \([^()]{{1,25}}\))?[ -]?(?:{wording.after or never})", re.I),
         )
         for name, wording in WORDINGS.items()
-        if wording.before or wording.after
+        if (wording.before or wording.after)
+        and Quantity(1, unit, 0, 0).value(CATALOGUE[name].kind) is not None
     ]
 
 
 def idioms(statement: Statement, text: str) -> Iterator[tuple[Naming, Label]]:
     quantity, (start, end) = statement.quantity, statement.scope
-    for parameter, before, after in _patterns():
+    for parameter, before, after in _patterns(quantity.unit):
         if quantity.value(parameter.kind) is None:
             continue
         match = after.match(text, quantity.end, end)

@@ -90,6 +90,7 @@ def is_plausible(name: str, value: float) -> bool:
     return low <= value <= high
 
 
+@lru_cache(maxsize=8192)
 def is_symbol(token: str) -> bool:
     if len(token) > LONGEST_NAME:
         return False
@@ -217,6 +218,7 @@ def has_head_word(text: str) -> bool:
     return not _head_words().isdisjoint(_LETTERS.findall(text.lower()))
 
 
+@lru_cache(maxsize=4096)
 def names_a_measure(text: str) -> bool:
     """Whether a phrase is the name of some quantity, in the catalogue or not."""
     phrase = parse_phrase(text)

@@ -23,7 +23,7 @@ _TERM = re.compile(TERM)
 _NOUNS = re.compile(rf"[ -](?:of )?((?:{TERM}[ -]){{0,4}}{TERM})")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which would make each slower to build
 class Token:
     text: str
     word: str

@@ -68,6 +68,12 @@ _DIVISOR = re.compile(
 _AFTER_UNIT = re.compile(r"(?:/(?:link|user|UE|UAV|beam|device)|(?:(?<=Hz)|(?<=dBm)|(?<=W))\^\d)$")
 _CUT_SHORT = re.compile(rf"[/·^{{(\[-]*{GAP}")
 _SPELLINGS = frozenset(spelling.lower() for kind in KINDS for spelling in kind.spellings)
+_UNIT_OPENINGS = {key[:length] for key in _SPELLINGS for length in range(1, 12)} | {
+    "square",
+    "cubic",
+    "cu",
+    "sq",
+}
 _ORDINARY_WORDS = frozenset({"in", "north", "south", "second"})
 
 
@@ -211,7 +217,8 @@ def unit_at(text: str, start: int, end: int | None = None) -> tuple[str, int]:
     if not match:
         return "", start
     ends = [match.end()]
-    while len(ends) < 4 and (more := _MORE_UNIT.match(text, ends[-1], end)):
+    may_go_on = unit_key(match[2]).lower()[:11] in _UNIT_OPENINGS
+    while may_go_on and len(ends) < 4 and (more := _MORE_UNIT.match(text, ends[-1], end)):
         ends.append(more.end())
     for stop in reversed(ends):
         unit = text[match.start(2) : stop]

@@ -77,12 +77,10 @@ def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def find_runs(text: str, scope: tuple[int, int]) -> Iterator[Run]:
     run = None
-    citations = [match.span() for match in _CITATION.finditer(text, *scope)]
-    citations += [
-        match.span() for match in _SCALE_NOTE.finditer(text, *scope) if split_scale(match[1])[0] != 1
-    ]
+    asides = None  # citations and scales, looked for only in sentences that have a number
     for quantity in find_quantities(text, *scope):
-        if any(start < quantity.start < end for start, end in citations):
+        asides = _asides(text, scope) if asides is None else asides
+        if any(start < quantity.start < end for start, end in asides):
             continue
         if run and (joiner := _JOINER.fullmatch(text, run.end, quantity.start)):
             run.quantities.append(quantity)
@@ -94,3 +92,9 @@ def find_runs(text: str, scope: tuple[int, int]) -> Iterator[Run]:
         run = Run(text, scope, run.end if run else scope[0], [quantity], [None])
     if run:
         yield run
+
+
+def _asides(text: str, scope: tuple[int, int]) -> list[tuple[int, int]]:
+    """The spans whose numbers are no values: citations, and the scale in "volume (10^3 m^3): 85"."""
+    scales = (match for match in _SCALE_NOTE.finditer(text, *scope) if split_scale(match[1])[0] != 1)
+    return [match.span() for match in (*_CITATION.finditer(text, *scope), *scales)]

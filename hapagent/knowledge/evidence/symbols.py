@@ -16,7 +16,9 @@ from hapagent.knowledge.evidence.statement import Statement
 _MOST_SYMBOLS = 1000  # each is a pass over the text; a thesis assigns values to a few hundred
 _MOST_USES = 80  # a symbol is defined at one of its first uses
 _INDEX = r"(?:\([a-z]\)|\[[a-z]\])?"
-_MORE_INDICES = r"(?:_\{?|,)[ijkmnt](?:,[ijkmnt])*\}?"
+_END = re.compile(r"(?![\w^'’]|-(?!antenna|element))")
+_BRACED_END = re.compile(rf"\}}?{_END.pattern}")
+_INDEXED_END = re.compile(rf"(?:_\{{?|,)[ijkmnt](?:,[ijkmnt])*{_BRACED_END.pattern}")
 _SET = rf"{_INDEX}(?: ?(?:∈ ?[\[(][^\])]{{1,12}}[\])]|[<>≤≥] ?\d)| \(in [\w/]+\))?"
 _MEANS = (
     r"(?:is an? \w+ (?:that|which) )?(?:is|are|be|being|as|(?:to )?(?:denote|represent|indicate)s?|denoting|"
@@ -76,9 +78,12 @@ class Symbols:
         if "×" in key:
             return self._arrays(symbol)
         if key and key not in self._known and len(self._known) < _MOST_SYMBOLS:
-            found = self._search(key, r"\}?" if key[1:] else "")
+            rest = "".join(rf"[_^{{}}]*{re.escape(char)}" for char in key[1:])
+            pattern = rf"{re.escape(key[0])}(?<![\w^{{'-].)(?<!’.){rest}(?![^\W_])"
+            spans = [match.span() for match in re.finditer(pattern, self._text)]
+            found = self._search(spans, _BRACED_END if key[1:] else _END)
             if not any(definition.explicit for definition in found):
-                found += self._search(key, _MORE_INDICES)
+                found += self._search(spans, _INDEXED_END)
             self._known[key] = found
         return self._known.get(key, ())
 
@@ -99,19 +104,20 @@ class Symbols:
         own = [start for start in starts if not _SURFACE.search(text, max(0, start - 120), start + 60)]
         return tuple(Definition("antenna array", start, True) for start in own)
 
-    def _search(self, key: str, ending: str) -> tuple[Definition, ...]:
-        rest = "".join(rf"[_^{{}}]*{re.escape(char)}" for char in key[1:]) + ending
-        # The ’ stands outside the sets, since a set with it takes several times as long to compile.
-        pattern = rf"{re.escape(key[0])}(?<![\w^{{'-].)(?<!’.){rest}(?![\w^']|’|-(?!antenna|element))"
-        uses = islice(re.finditer(pattern, self._text), _MOST_USES)
-        return tuple(found for use in uses for found in (*self._after(use), *self._before(use.start())))
+    def _search(self, spans: list[tuple[int, int]], ending: re.Pattern[str]) -> tuple[Definition, ...]:
+        """The definitions at those uses of a symbol that have this ending."""
+        uses = ((start, match.end()) for start, end in spans if (match := ending.match(self._text, end)))
+        return tuple(
+            found for use in islice(uses, _MOST_USES) for found in (*self._after(*use), *self._before(use[0]))
+        )
 
-    def _after(self, use: re.Match[str]) -> Iterator[Definition]:
+    def _after(self, start: int, end: int) -> Iterator[Definition]:
         """What the words after a symbol say that it is."""
-        text, (start, end) = self._text, use.span()
+        text = self._text
+        listed = self._listed(start, end) or self._members(start, end)
         end += text.startswith(")", end) and bool(_VARIANCE.search(text, max(0, start - 7), start))
         in_formula = text.endswith(("+", "-", "/", "(", "of ", "+ "), 0, start)
-        if listed := self._listed(use) or self._members(use):
+        if listed:
             yield Definition(listed, start, True)
         elif (after := _DEFINED_AFTER.match(text, end)) and not in_formula:
             yield Definition(after[2].strip(), start, not after[1] and after[0][0] != ",")
@@ -121,7 +127,7 @@ class Symbols:
             yield Definition(name, start, False)
         elif text.startswith(("-antenna", "-element"), end):
             yield Definition("antennas", start, False)
-        elif use[0][0].isupper() and (counted := _COUNTED.match(text, end)):
+        elif text[start].isupper() and (counted := _COUNTED.match(text, end)):
             yield Definition(counted[1], start, False)
 
     def _before(self, start: int) -> list[Definition]:
@@ -155,29 +161,29 @@ class Symbols:
             names.append(f"{names[-1]} of {holder[1]}")
         return [Definition(name, start, False) for name in names if not counts or " of " in name]
 
-    def _members(self, use: re.Match[str]) -> str | None:
+    def _members(self, start: int, end: int) -> str | None:
         """What K counts in "the set of users {1, …, K}"."""
-        text, (start, end) = self._text, use.span()
+        text = self._text
         if not text.startswith("}", end) or not _LAST_MEMBER.search(text, max(0, start - 5), start):
             return None
         match = _SET_AFTER.match(text, end) or _SET_BEFORE.search(text, max(0, start - 90), start)
         return f"number of {match[match.lastindex or 1]}" if match else None
 
-    def _listed(self, use: re.Match[str]) -> str | None:
+    def _listed(self, start: int, end: int) -> str | None:
         """The symbol's own name in "α and γ are the learning rate and the discount factor"."""
         text = self._text
-        is_listed = _GOES_ON.match(text, use.end()) or text.endswith("and ", 0, use.start())
-        if not is_listed or not _VERB_AHEAD.match(text, use.end()):
+        is_listed = _GOES_ON.match(text, end) or text.endswith("and ", 0, start)
+        if not is_listed or not _VERB_AHEAD.match(text, end):
             return None
-        for match in _LISTED.finditer(text, max(0, use.start() - 40), use.end() + 260):
+        for match in _LISTED.finditer(text, max(0, start - 40), end + 260):
             symbols = list(filter(is_symbol, re.findall(rf"(?<![(\[]){TERM}", match[1])))
             names = re.split(r",? and |, ", match[2])[: len(symbols)]
             if (
-                match.start(1) <= use.start() < match.end(1)
-                and use[0] in symbols
+                match.start(1) <= start < match.end(1)
+                and text[start:end] in symbols
                 and 1 < len(symbols) == len(names)
             ):
-                return whole_names(names)[symbols.index(use[0])]
+                return whole_names(names)[symbols.index(text[start:end])]
         return None
 
 

@@ -98,9 +98,8 @@ def split_scale(text: str) -> tuple[float, str]:
     Reads `×10^3`, `x1000`, `1e-3`, `'000`, `thousands`, `thousands of` and `k`. With none, the factor is 1.
     """
     thousands = r"1[, ]?000(?:,?000)?"  # alone, it is a value rather than a scale
-    digits = (
-        rf"{POWER_OF_TEN}|1[eE][-+]?[0-9]+|{thousands}(?!$)|(?:(?<=[xX×])|(?<=[xX×] ))(?:{thousands}|100)"
-    )
+    power = r"10 ?(?:\^|\*\*) ?(?:[({][-+]?[0-9]{1,2}[)}]|[-+]?[0-9]{1,2})|1[eE][-+]?[0-9]{1,2}"
+    digits = rf"{power}|{thousands}(?!$)|(?:(?<=[xX×])|(?<=[xX×] ))(?:{thousands}|100)"
     scale = rf"(?P<digits>{digits})s?|(?P<word>(?i:{SCALE}))s?|['’]?000s?|k|(?<=in )K"
     plain = plain_signs(text)
     match = re.match(

@@ -66,7 +66,7 @@ _DIVISOR = re.compile(
 )
 #: What may follow a unit and leave it as it is: whom it is for, or a footnote's mark.
 _AFTER_UNIT = re.compile(r"(?:/(?:link|user|UE|UAV|beam|device)|(?:(?<=Hz)|(?<=dBm)|(?<=W))\^\d)$")
-_CUT_SHORT = re.compile(rf"[/·^{{(\[-]*{GAP}")
+_CUT_SHORT = re.compile(rf"[/·^{{(\[-]*{GAP}|(?<=\d)[⁰¹²³⁴-⁹]")  # 25² may be a power or a footnote
 _SPELLINGS = frozenset(spelling.lower() for kind in KINDS for spelling in kind.spellings)
 _UNIT_OPENINGS = {key[:length] for key in _SPELLINGS for length in range(1, 12)} | {
     "square",

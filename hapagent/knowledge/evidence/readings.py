@@ -44,6 +44,7 @@ _BLOCK = re.compile(r"(?P<table>^\|[^\n]*(?:\n\|[^\n]*)*)|[^\n]+", re.MULTILINE)
 _LEAD_IN = re.compile(r"^(# .*|(?:Table|TABLE).{3,90}(?=\s*\Z)|.{3,40}:)$", re.MULTILINE)
 _ABBREVIATION = re.compile(r"\b[A-Z][A-Za-z]{0,3}[A-Z]s\b")
 _FIGURES = re.compile(r"[-– ]*([0-9]+[.,][0-9]{3})(?![0-9]|[.,][0-9]| ?[x×*·] ?10|[eE][-+0-9]| [0-9]{3})")
+_SCALED_CAPTION = re.compile(r"\bin (?:thousands|millions)\b")
 _LOST_POWER = re.compile("10[2-9]")
 _TYPESET = (".pdf", ".tex", ".docx", ".html", ".htm")
 
@@ -122,7 +123,10 @@ class Reader:
         for naming, tie, label in self._ties(statement, page):
             if (value := _value(naming, quantity)) is None:
                 continue
-            subject = subject_of(naming, label, statement, text, self._heading(page, block))
+            heading = self._heading(page, block)
+            if label.form == "table" and not quantity.unit and _SCALED_CAPTION.search(heading):
+                return None  # the caption does not say which rows it scales
+            subject = subject_of(naming, label, statement, text, heading)
             words = qualifiers(naming.parameter.name)
             if subject in words.other_owners:
                 naming = replace(naming, fit="other")

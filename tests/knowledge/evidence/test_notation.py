@@ -1,5 +1,6 @@
 """Numbers and units as authors write them give the stated value, or none: never another."""
 
+import math
 import random
 
 import pytest
@@ -183,6 +184,8 @@ def test_the_stated_value_is_read(name, text, value):
         "We consider a few thousand users.",
         "We consider two or three hundred users.",
         "The number of users is two fifty.",
+        "The number of users is 25².",
+        "Table 1. Parameters (counts in thousands)\n\n" + table("Episodes | 5"),
         "The number of users is 1 250 2 500.",
         "The number of users is 1�000.",
         "The number of users is �24.",
@@ -274,3 +277,16 @@ def test_a_satellites_or_a_terminals_value_is_not_the_high_platforms(text):
 )
 def test_the_high_platforms_own_power_is_read_beside_its_users(text):
     assert evidence(HAP + text).values() == {"transmit_power": 2}
+
+
+def test_any_jumble_of_number_parts_is_read_or_passed_over_without_an_error():
+    parts = "0|1|25|999|000|,|.|·|/|⁄|½|-|±|×|10^|e|k|M|(|)|'|°|"
+    parts += "^[1]|�|²|ft|in|kg|%|one|half a|hundred|and|point| | | "
+    rng = random.Random(0)
+    for _ in range(400):
+        jumble = "".join(rng.choices(parts.split("|"), k=rng.randrange(1, 8)))
+        text = f"The payload mass is {jumble} kg.\n\n" + table(
+            f"Episodes ({jumble}) | 5", f"Users | {jumble}"
+        )
+        found = find_evidence(Document("paper.pdf", (Page(1, text),))).table
+        assert all(math.isfinite(row.value) for row in (*found, *found.candidates))

@@ -5,10 +5,10 @@ import re
 from hapagent.knowledge.readers.notation import UNKNOWN
 
 _PICTORIAL = re.compile(
-    r"wingdings|webdings|dingbats|mt extra|marlett|euclid (extra|math)|mathematical ?pi|greek[cs]$",
+    r"wingdings|webdings|dingbats|mt extra|marlett|euclid (extra|math)|greek[cs]$",
     re.IGNORECASE,
 )
-_SYMBOL = re.compile(r"(euclid |standard )?symbol(s [lp]s?| ?mt|ps)?", re.IGNORECASE)
+_SYMBOL = re.compile(r"(euclid ?|standard ?|open)?symbol(s ?[lp]s?| ?mt|ps)?", re.IGNORECASE)
 _PRIVATE = 0xF000  # where Word keeps such a font's characters, and `notation.mend` looks for Symbol's
 
 

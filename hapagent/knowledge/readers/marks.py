@@ -12,10 +12,10 @@ _BETWEEN_NUMBERS = re.compile(rf"(?<=\d)(?= *[\t{CELL_BREAK}]\s*\d{{3}}(?!\d))")
 _SCRIPT = re.compile(r"\^(?:\{([^{}]*)\}|(\d+|[a-z]|[*†‡])(?!\w|\.\d))")
 _NOTE = re.compile(r"(?:\| )?\^(?:\{(\d\d?|[a-z])\)?\}|(\d\d?|[a-z]) ) ?[A-Z][A-Za-z ]")
 _NEVER_A_POWER = re.compile(r"\[[\d,;\s-]+\]|\d+(?:, ?\d+)*\)|[*†‡§¶]+")
-_NUMBER = re.compile(r"(?<![\w.])\d[\d.,]*(?<=\d)$")
+_UNLIKELY_POWER = re.compile(r"[1a-d]|\d+(?:[,-] ?\d+)+")
 _VALUE = re.compile(
-    r"\d(?: ?[^\s\d.,;:]{1,6})?(?<![×·x*] 10)(?<![×·x*]10)$"
-)  # a number, perhaps with its unit
+    r"(?<![\w.^{×·*])(?<![×·*x] )(?P<number>\d(?:[\d.,]*\d)?)(?P<unit>%| [A-Za-zμ°%/]{1,6})?$"
+)
 
 
 def mark(label: str) -> str:
@@ -37,14 +37,14 @@ def with_marks(blocks: list[str]) -> list[str]:
 
     def spell(found: re.Match[str]) -> str:
         label, before = found[1] or found[2] or "", found.string[max(found.start() - 16, 0) : found.start()]
-        if not _VALUE.search(before):
+        value = _VALUE.search(before)
+        if not value or found.string.startswith("/_", found.end()):  # or the top of a fraction
             return found[0]
-        number = _NUMBER.search(before)
-        is_on_a_value = number and number[0] not in ("10", "2")
-        if _NEVER_A_POWER.fullmatch(label):
-            return mark(label) if number or label[0] == "[" else found[0]
-        is_listed = re.fullmatch(r"1|\d+(?:[,-] ?\d+)+", label)
-        is_noted = label in labels and (is_on_a_value or uses[label] == 1)
-        return mark(label) if is_noted or (is_on_a_value and is_listed) else found[0]
+        takes_powers = not value["unit"] and value["number"] in ("2", "10")
+        is_large = value["unit"] or re.match(r"[2-9]\d|\d{3}", value["number"])  # 3^15 is a power
+        is_unlikely = _UNLIKELY_POWER.fullmatch(label) or (is_large and re.fullmatch(r"[5-9]|\d\d+", label))
+        is_noted = label in labels and (uses[label] == 1 or not (takes_powers or value["unit"]))
+        is_mark = _NEVER_A_POWER.fullmatch(label) or is_noted or (is_unlikely and not takes_powers)
+        return mark(label) if is_mark else found[0]
 
     return [_SCRIPT.sub(spell, block) if "^" in block else block for block in blocks]

@@ -18,7 +18,9 @@ def read(tmp_path):
         def stream(text, keys=""):
             return f"<< /Length {len(text)} {keys} >>\nstream\n{text}\nendstream"
 
-        resources = "/Resources << /Font << /F 5 0 R >> /XObject << /X 8 0 R >> /Properties << /Off 6 0 R"
+        resources = "/Resources << /Font << /F 5 0 R /S << /Type /Font /Subtype /Type1 /BaseFont /OpenSymbol"
+        resources += " /Encoding /WinAnsiEncoding /FirstChar 109 /LastChar 109 /Widths [600] >> >>"
+        resources += " /XObject << /X 8 0 R >> /Properties << /Off 6 0 R"
         resources += " /On 7 0 R >> /ExtGState << /Clear << /ca 0 >> /Tint << /BM /Multiply >> >> >>"
         objects = [
             f"<< /Type /Catalog /Pages 2 0 R {LAYERS} {FORM if 'Widget' in annotation else ''} >>",
@@ -63,6 +65,7 @@ STRIKES = [
     lambda a, b, y: line(a, b, y + 2.8),
     lambda a, b, y: line(a, b, y + 2) + line(a, b, y + 3.6),
     lambda a, b, y: f"{x(a)} {y + 2.4} {x(b) - x(a)} 0.6 re f ",
+    lambda a, b, y: PICTURE.format(x(b) - x(a), 0.5, x(a), y + 2.6, "00"),
     lambda a, b, y: f"{x(a)} {y} m {x(b)} {y + 7} l S ",
 ]
 HIDINGS = [
@@ -107,11 +110,13 @@ def test_numbers_read_true_whatever_is_struck_hidden_or_drawn(read, rotation, is
         (box(0, 8, colour="0 g") + "1 g " + text("It is 24"), "It is 24"),
         (text("It is 24") + box(6, 8, colour="/Tint gs 1 1 0 rg"), "It is 24"),
         (text("It is 24") + line(6, 8, 598.5), "It is 24"),
+        (text("It is 24") + text("99", 8, size=0.1), "It is 24"),
+        (text("It is 24") + "3 Tr " + text("16", y=500) + text("17", y=400), "It is 24"),
         (text("It is 24") + line(-4, 30), "It is 24"),
         (text("It is 10") + text("3", 8.8, 604, 7) + line(8.1, 8.7, 606), "It is 10^-3"),
         (text("It is") + text("3 dB", 7) + line(6.1, 6.9) + "111 600.4 m 111 605.2 l S", "It is �3 dB"),
         (text("It is 2") + text("4", 7.5) + "115 600 1.2 1.2 re f", "It is 2�4"),
-        (text("It is 500") + text("W", 11) + PICTURE.format(5, 7, x(10), 599, "00"), "It is 500� W"),
+        (text("It is 500") + text("W", 11) + PICTURE.format(5, 7, x(10), 599, "00"), "It is 500�W"),
         (text("It is 24") + text("1", 8, 604, 7), "It is 24^[1]"),
     ],
 )
@@ -174,6 +179,11 @@ def test_numbers_aligned_on_their_points_stay_whole(read, gap):
         )
     rows = read(content).pages[0].text.split("\n")
     assert rows[1:] == ["| Mass | 1250.5 | u |", "| Span | 2.25 | u |", "| Load | 9 | u |"]
+
+
+def test_a_symbol_that_is_mapped_to_the_key_typed_for_it_reads_as_it_shows(read):
+    document = read(text("It is 500") + text("m", 10).replace("/F", "/S") + text("W", 11))
+    assert document.pages[0].text == "It is 500 μW"
 
 
 def test_a_lone_glyph_of_a_font_that_is_not_embedded_is_kept(pdf):

@@ -19,6 +19,8 @@ STYLES = """
 <w:style w:styleId="Fn"><w:name w:val="footnote reference"/></w:style>
 """
 NOTES = '<w:footnote w:id="7"><w:p><w:r><w:footnoteRef/><w:t>At noon.</w:t></w:r></w:p></w:footnote>'
+CHOICES = '<w:result w:val="1"/><w:listEntry w:val="16"/><w:listEntry w:val="24"/>'
+CHOICES = f"<w:ffData><w:ddList>{CHOICES}</w:ddList></w:ffData>"
 RAISED = '<w:vertAlign w:val="superscript"/>'
 
 
@@ -87,6 +89,8 @@ UNSEEN = [
     lambda text: r(text, '<w:dstrike w:val="true"/>'),
     lambda text: r(text, "<w:vanish/>"),
     lambda text: r(text, style("Old")),
+    lambda text: r(text, '<w:sz w:val="2"/>'),
+    lambda text: r(text, '<w:highlight w:val="black"/>'),
     lambda text: r(text, style("Guide")),
     lambda text: tag("w:moveFrom", r(text)),
     lambda text: tag("w:del", tag("w:r", tag("w:delText", text))),
@@ -141,6 +145,7 @@ def test_numbers_read_true_whatever_markup_cuts_through_them(read, form):
         (r("10") + field("ADDIN ZOTERO_ITEM", r("3,4", RAISED)), "10^[3,4]"),
         (r("10") + r("2", style("Fn")), "10^[2]"),
         (r("24") + r("1", RAISED), "24^[1]"),
+        (field("FORMDROPDOWN").replace('"begin"/>', f'"begin">{CHOICES}</w:fldChar>'), "24"),
         (r("24") + "<w:r><w:tab/></w:r>" + r("100"), "24; 100"),
         (tag("m:oMath", tag("m:sSup", tag("m:e", m("10")), tag("m:sup", m("4")))), "10^4"),
         (tag("m:oMath", m("3"), tag("m:rad", "<m:deg/>", tag("m:e", m("2")))), "3√(2)"),
@@ -182,6 +187,10 @@ def test_a_deleted_paragraph_mark_joins_and_an_inserted_file_is_noted(read):
     document = read(p("<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>", r("1")) + p(r("40 m")) + "<w:altChunk/>")
     assert document.pages[0].text == "140 m"
     assert "inserted files" in document.notes[0]
+
+
+def test_a_field_that_never_ends_hides_no_later_paragraph(read):
+    assert read(p('<w:r><w:fldChar w:fldCharType="begin"/></w:r>') + p(r("24"))).pages[0].text == "24"
 
 
 def test_cells_keep_their_columns(read):

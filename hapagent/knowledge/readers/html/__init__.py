@@ -24,8 +24,10 @@ _BLOCKS |= {"th", "table", "center", "address", "form", "fieldset", "legend"}
 _ROLES = {"table": "table", "grid": "table", "row": "tr", "cell": "td", "gridcell": "td"}
 _ROLES |= {"columnheader": "th", "rowheader": "th"}
 _BREAK, _DONE = "\ufdd4", "\ufdd5"  # non-characters: a block ends; a block is in its final form
+_HIDDEN_NOTE = "Text that its styles hide was left out. To read it, show it and print to a PDF."
 _MAX_COLUMNS = 100  # that one cell spans
 _FIGURE, _NAME = re.compile(r"\d[\d,.]*\s?[^\d\s.,]{1,3}(?:/\w+|\d)?"), re.compile("[A-Za-z -]{3,40}")
+_CITING = re.compile(r"(cit(e|ation)|x?ref(erence)?|fn|(foot|end)note|ltx_note_mark)\b", re.IGNORECASE)
 _LABEL = re.compile(r"\s*[\[(]?(?:(?:note )?\d{1,3}(?:[,–-] ?\d{1,3})*|[a-z]|[*†‡§]+)[\])]?\s*")
 
 
@@ -35,16 +37,14 @@ def read(path: Path) -> Document:
     for string in soup.find_all(string=re.compile(r"\$|\\[(\[]")):
         if type(string) is NavigableString:
             string.replace_with(spell_formulas(string))
-    notes = ["Text that its styles hide was left out. To read it, show it and print to a PDF."] * _show(
-        soup, path.parent
-    )
+    notes = (_HIDDEN_NOTE,) if _show(soup, path.parent) else ()
     for figure in soup.find_all(list(_HEADINGS)):
         _name_figure(figure)
     found = _blocks(soup)
     page = Page(1, notation.page_text(found))
-    if notation.UNKNOWN in page.text:
-        notes.append("Some pictures, formulas or styles could not be read, and show as �. Print it to a PDF.")
-    return Document(path.name, (page,), title or notation.first_heading(found), tuple(notes))
+    return Document(
+        path.name, (page,), title or notation.first_heading(found), notes + notation.gap_notes(page.text)
+    )
 
 
 def _name_figure(heading: Tag) -> None:
@@ -73,6 +73,15 @@ def _show(root: Tag, folder: Path | None) -> bool:
         tag.name = _ROLES[str(tag["role"])]
     for link in root.find_all("a", href=re.compile("#")):
         _mark_note(link)
+    for raised in root.find_all("sup", string=_LABEL):
+        classes = [
+            name
+            for tag in (raised, raised.find_parent("span"))
+            if tag
+            for name in tag.get_attribute_list("class")
+        ]
+        if any(_CITING.match(name) for name in classes) and _LABEL.fullmatch(raised.get_text()):
+            raised.string = mark(raised.get_text())
     if not (root.find(["style", "link", "font"]) or root.find(style=True) or root.find(class_=True)):
         return False
     from hapagent.knowledge.readers.html.styles import apply_styles

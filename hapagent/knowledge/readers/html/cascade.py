@@ -19,7 +19,9 @@ Declarations = dict[str, str]
 # What common class names mean, for a page that was saved without its style sheets.
 _CONVENTIONS = """
 .sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text { position: absolute; clip: rect(0 0 0 0) }
-.strike, .strikethrough, .line-through, .text-decoration-line-through { text-decoration: line-through }
+.strike, .strikethrough, .struck, .deleted, .removed, .ltx_ulem_sout { text-decoration: line-through }
+.line-through, .text-decoration-line-through { text-decoration: line-through }
+.ltx_note_outer { display: block } .ltx_tag_note, [role=tooltip] { display: none }
 .sup, .superscript { vertical-align: super } .subscript { vertical-align: sub }
 .hidden:not([class*=":"]), .d-none:not([class*=" d-"]) { display: none }
 """
@@ -41,8 +43,10 @@ class Cascade:
                     self._open(str(sheet.get("href", "")), self._folder)
                 else:
                     self._add(tinycss2.parse_stylesheet("".join(map(str, sheet.children))), self._folder)
-        tree = cssselect2.ElementWrapper.from_html_root(_mirror(root))
-        self._wrappers = dict(zip(map(id, [root, *root.find_all()]), tree.iter_subtree(), strict=True))
+        self._wrappers: dict[int, Any] = {}
+        for top in root.find_all(recursive=False):
+            tree = cssselect2.ElementWrapper.from_html_root(_mirror(top))
+            self._wrappers |= dict(zip(map(id, [top, *top.find_all()]), tree.iter_subtree(), strict=True))
 
     def of(self, tag: Tag) -> dict[str | None, Declarations]:
         """The element's declarations under None, and those of `before` and `after` under these names."""

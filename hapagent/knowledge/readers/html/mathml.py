@@ -13,10 +13,12 @@ _SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "munderove
 
 def spell_math(root: Tag) -> None:
     """Replace each formula by its text, once, however many forms of it the page holds."""
+    for prefixed in root.find_all(re.compile(r"^\w+:math$")):
+        prefixed.name = "math"
     for preview in root.find_all(class_="MathJax_Preview"):
         preview.extract()
     for script in root.find_all("script", type=re.compile("^math/")):
-        drawn = script.previous_sibling
+        drawn = next((each for each in script.previous_siblings if str(each).strip()), None)
         is_drawn = isinstance(drawn, Tag) and "MathJax" in " ".join(drawn.get_attribute_list("class"))
         if isinstance(drawn, Tag) and is_drawn and not drawn.find("math"):
             drawn.extract()
@@ -32,6 +34,8 @@ def spell_math(root: Tag) -> None:
         else:
             typed = drawn.select_one("[data-latex]")
             drawn.replace_with(_latex(str(typed["data-latex"]) if typed else ""))
+    for typed in root.find_all(["span", "div"], class_="math", string=re.compile(r"\\")):  # left for a script
+        typed.string = _latex(typed.get_text())
     for picture in root.find_all("img", alt=True):
         if re.search(r"\b(la)?tex\b|math", " ".join(picture.get_attribute_list("class"))):
             picture.replace_with(_latex(str(picture["alt"])))

@@ -14,8 +14,9 @@ from hapagent.knowledge.readers.notation import UNKNOWN
 
 _INLINE = {"span", "font", "a", "b", "i", "em", "strong", "small", "label", "abbr", "cite", "var", "u"}
 _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "em": 16, "rem": 16, "ex": 8, "%": 0.16, "vw": 12, "in": 96, "cm": 38}
-_RAISED, _LOWERED, _OFF_SCREEN = 3, -2.5, -900  # in pixels
+_RAISED, _LOWERED, _APART, _OFF_SCREEN = 3, -2.5, 6, -900  # in pixels
 _SCRIPT_LENGTH = 12
+_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,\s*([^()]*))?\)")
 _WHITE = (1, 1, 1, 1)
 
 
@@ -35,8 +36,11 @@ def apply_styles(root: Tag, folder: Path | None) -> bool:
     """Rewrite the tree. Returns whether a style hid any number. folder: where style sheets may lie"""
     cascade, hidden = Cascade(root, folder), []
 
-    def visit(tag: Tag, outer: _Inherited, is_item: bool) -> None:
+    def visit(tag: Tag, outer: _Inherited, variables: Declarations, is_item: bool) -> None:
         styles = cascade.of(tag)
+        if own := {name: value for name, value in styles[None].items() if name.startswith("--")}:
+            variables = variables | own
+        styles = {part: _substituted(style, variables) for part, style in styles.items()}
         style, is_page = (
             styles[None],
             tag.name in ("html", "body"),
@@ -44,12 +48,12 @@ def apply_styles(root: Tag, folder: Path | None) -> bool:
         if not is_page and style.get("display") == "none":
             hidden.append(tag.extract().get_text())
             return
-        state = outer if is_page and not style.get("background") else _inherit(outer, style, tag)
+        state = _inherit(outer, style, tag)
         for child in list(tag.children):
             if not is_page and _is_out_of_sight(style):
                 hidden.append(child.extract().get_text())
             elif isinstance(child, Tag):
-                visit(child, state, bool(re.search("flex|grid", style.get("display", ""))))
+                visit(child, state, variables, bool(re.search("flex|grid", style.get("display", ""))))
             elif type(child) is not NavigableString:
                 continue
             elif state.is_struck:
@@ -60,13 +64,21 @@ def apply_styles(root: Tag, folder: Path | None) -> bool:
                 child.replace_with(shown)
         if not (state.is_struck or state.is_hidden):
             _generate(tag, styles)
-        _rename(tag, style, is_item)
+        if tag.contents:
+            _rename(tag, style, is_item)
         if not cascade.is_complete and not style and _splits_a_number(tag):
             tag.insert(0, UNKNOWN)
 
     for top in root.find_all(recursive=False):
-        visit(top, _Inherited(_WHITE if cascade.is_complete else None), False)
+        visit(top, _Inherited(_WHITE if cascade.is_complete else None), {}, False)
     return any(re.search(r"\d", text) for text in hidden)
+
+
+def _substituted(style: Declarations, variables: Declarations) -> Declarations:
+    def value_of(found: re.Match[str]) -> str:
+        return variables.get(found[1], found[2] or "")
+
+    return {name: _VARIABLE.sub(value_of, value) for name, value in style.items()}
 
 
 def _inherit(outer: _Inherited, style: Declarations, tag: Tag) -> _Inherited:
@@ -131,13 +143,24 @@ def _rename(tag: Tag, style: Declarations, is_item: bool) -> None:
     is_inline = display.startswith("inline") or (tag.name != "div" and not display)
     if is_item or display == "table-cell" or style.get("float", "none") != "none":
         tag.name = "div" if tag.name == "div" else "dd"
-    elif not is_inline and display != "contents":
+    elif not is_inline and display not in ("contents", "initial", "unset", "inherit"):
         tag.name = "div"
     elif (script := _script(style)) and len(tag.get_text().strip()) <= _SCRIPT_LENGTH:
         if not tag.find_parent(script) and not tag.find(script):
             tag.name = script
+    elif style.get("position") == "absolute" or _is_set_apart(style):
+        tag.name = "div" if tag.name == "div" else "dd"
     elif display == "inline":
         tag.name = "span"
+
+
+def _is_set_apart(style: Declarations) -> bool:
+    """Whether more room is left beside it than between the groups of a number's digits."""
+    widths = []
+    for box in ("margin", "padding"):
+        sides = style.get(box, "").split()
+        widths += [*(sides[1::2] or sides), style.get(f"{box}-left", ""), style.get(f"{box}-right", "")]
+    return any((_pixels(width) or 0) >= _APART for width in widths)
 
 
 def _script(style: Declarations) -> str:
@@ -146,6 +169,8 @@ def _script(style: Declarations) -> str:
     rise = _pixels(align) or 0
     if style.get("position") == "relative":
         rise += (_pixels(style.get("bottom", "")) or 0) - (_pixels(style.get("top", "")) or 0)
+    if moved := re.fullmatch(r"translatey\((.*)\)", style.get("transform", "")):
+        rise -= _pixels(moved[1]) or 0
     is_top = align in ("top", "text-top") and "font-size" in style
     if align == "super" or is_top or rise >= _RAISED or "sups" in style.get("font-feature-settings", ""):
         return "sup"
@@ -154,7 +179,7 @@ def _script(style: Declarations) -> str:
 
 def _splits_a_number(tag: Tag) -> bool:
     """Whether its class may raise, strike or hide digits that touch others."""
-    if tag.name != "span" or not tag.has_attr("class") or tag.find():
+    if tag.name != "span" or not tag.has_attr("class"):
         return False
     text, before, after = tag.get_text(), tag.previous_sibling, tag.next_sibling
     ends = [

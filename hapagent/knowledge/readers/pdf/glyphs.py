@@ -59,7 +59,8 @@ def _read(page: Any, objects: Objects, sight: Sight, notes: Annotations) -> Text
         if symbols.is_garbled(handle, indices, codes[indices]):
             return TextLayer({}, is_garbled=True)
         glyphs = _measure(handle, indices, codes)
-        hidden = sight.unseen(handle, indices)
+        hidden = sight.unseen(handle, indices) & (glyphs.codes > 0) & (glyphs.turns >= 0)
+        sight.hides |= bool(hidden.any())
     finally:
         text_page.close()
     counts = np.bincount(glyphs.turns[glyphs.turns >= 0])
@@ -129,7 +130,8 @@ def _shown(
     left, bottom, right, top = page
     x0, y0, x1, y1 = glyphs.boxes.T
     on_page = (x1 >= left) & (x0 <= right) & (y1 >= bottom) & (y0 <= top)
-    chosen = np.flatnonzero(on_page & (glyphs.turns == turns) & (glyphs.codes > 0))
+    is_speck = (x1 > x0) & (y1 > y0) & (x1 - x0 + y1 - y0 < 1)
+    chosen = np.flatnonzero(on_page & ~is_speck & (glyphs.turns == turns) & (glyphs.codes > 0))
     edges = upright(glyphs.boxes.take(chosen, 0), page, turns)[:, [0, 2]]
     base, hidden = upright(glyphs.origins.take(chosen, 0), page, turns)[:, 1], hidden[chosen]
     shown = strokes.Glyphs(glyphs.codes[chosen], edges, base, glyphs.sizes[chosen], glyphs.spaced[chosen])

@@ -9,7 +9,8 @@ from hapagent.knowledge.readers.notation import UNKNOWN
 from hapagent.knowledge.readers.pdf.geometry import Boxes
 
 _WIDE, _HIGH = 8, 3  # a cell of the grid on which shapes are matched to glyphs, in points
-_TALLEST, _MAX_SHAPES = 20, 600
+_SMALLEST, _TALLEST = 4, 20  # of type that is struck, and of a shape, in points
+_MAX_SHAPES = 600
 _SIGNS = {ord(sign) for sign in ".,-−–%"}
 
 
@@ -92,7 +93,7 @@ def _near(glyphs: Glyphs, shapes: Boxes, segments: NDArray[Any]) -> NDArray[Any]
         return np.asarray(chosen & taken[cells(np.array(ends), (y0 + y1) / 2)].any(axis=0))
 
     x0, y0, x1, y1 = shapes.T
-    is_line = (y1 - y0 < _TALLEST) & (x1 - x0 > 2) & (segments >= 2) & (segments <= 6)
+    is_line = (y1 - y0 < _TALLEST) & (x1 - x0 > 2) & (segments <= 6)
     is_small = (y1 - y0 < _TALLEST) & (x1 - x0 < 2 * _TALLEST)
     if is_line.any():
         is_line = meet(glyphs, (0.15, 0.3, 0.45), is_line, x0, x0 + _WIDE)
@@ -112,16 +113,16 @@ def _struck(glyphs: Glyphs, shape: list[float], segments: int) -> NDArray[np.boo
     rise, centres = (glyphs.base - (y0 + y1) / 2) / glyphs.size, glyphs.edges.mean(axis=1)
     under = (centres > x0) & (centres < x1)
     crossed = under & (rise > 0.12) & (rise < 0.48)
-    if not 2 <= segments <= 6 or not any(
+    if segments > 6 or not any(
         chr(code).isalnum() or code in _SIGNS for code in glyphs.codes[crossed].tolist()
     ):
         return None
     em, edges = glyphs.size[crossed].max(), glyphs.edges[crossed]
-    is_line = y1 - y0 < 0.25 * em or (segments == 2 and y1 - y0 > 0.5 * em)  # level, or slanted across it
+    is_line = y1 - y0 < 0.25 * em or segments == 2  # a thin bar, or one stroke at any slant
     fits = edges.min() - x0 < 0.7 * em and x1 - edges.max() < 0.7 * em
     is_filled = np.diff(edges).sum() > 0.45 * (x1 - x0) and x1 - x0 > 0.8 * np.diff(edges).min()
     is_script = under & (glyphs.size < 0.9 * em) & (rise > -0.4) & (rise < 0.9)
-    return crossed | is_script if is_line and fits and is_filled else None
+    return crossed | is_script if is_line and fits and is_filled and em >= _SMALLEST else None
 
 
 def _sign(glyphs: Glyphs, shape: list[float], segments: int, shapes: Boxes) -> tuple[int, bool, str] | None:
@@ -134,7 +135,7 @@ def _sign(glyphs: Glyphs, shape: list[float], segments: int, shapes: Boxes) -> t
     is_level = (rise > -0.05) & (rise < 0.7)
     left, right = (is_level & (gap > -0.15) & (gap < 0.5) for gap in (before, after))
     is_digit = _is_digit(glyphs.codes) & (height < 1.3 * glyphs.size) & (width < 3 * glyphs.size)
-    is_bar = segments > 0 and width > 2.5 * height
+    is_bar = width > 2.5 * height and (segments > 0 or height < 1.5)  # dvips draws its rules as pictures
     leads = is_digit & right & (left.any() | (after < (0.35 if is_bar else 0.2)))
     follows = is_digit & is_level & (before > -0.15) & (before < 0.7) & right.any()
     if not (leads.any() or follows.any()) or (0 < segments <= 6 and height > 1.5 * width):

@@ -3,11 +3,13 @@
 Math fonts often carry no usable codes. A minus sign that is lost, or read as a digit, gives a wrong number.
 """
 
+import ctypes
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hapagent.knowledge.readers.fonts import in_font
 from hapagent.knowledge.readers.notation import UNKNOWN
 from hapagent.knowledge.readers.pdf import batch
 
@@ -15,6 +17,7 @@ from hapagent.knowledge.readers.pdf import batch
 _LIGATURES = dict(zip([*range(0x0B, 0x10), *range(0x1B, 0x20)], "ﬀﬁﬂﬃﬄ" * 2, strict=True))
 _SLASH = "\u0338"  # TeX draws it ahead of the sign that it strikes out
 _ACCENTS = [ord(accent) for accent in "ˆ˜¯˙"]
+_IS_LATIN = np.array([bytes([code]).isalpha() or chr(code) in "´£³»" for code in range(256)])
 _AMBIGUOUS = [ord(character) for character in ":;=¼þðÞ⇥↵"]
 
 
@@ -75,9 +78,24 @@ def mend_codes(
             mended[i] = ord(_unknown_symbol(int(codes[i]), width, height, bool(in_word[i])))
         else:
             mended[i] = ord(_misnamed_symbol(chr(codes[i]), width, height))
+    beside_digit = before_digit | np.r_[False, digit[:-1]]
+    _mend_symbol_font(
+        handle, indices, mended, np.flatnonzero(beside_digit & _IS_LATIN.take(mended, mode="clip"))
+    )
     struck = np.flatnonzero((mended[:-1] == ord(_SLASH)) & (mended[1:] == ord("=")))
     mended[struck], mended[struck + 1] = ord("≠"), 0
     return mended
+
+
+def _mend_symbol_font(handle: int, indices: NDArray[Any], codes: NDArray[Any], chosen: NDArray[Any]) -> None:
+    """Some programs give a glyph of the Symbol font the code that was typed for it: m for μ."""
+    owners = batch.returned("FPDFText_GetTextObject", indices[chosen].tolist(), handle)
+    fonts = np.array([font or 0 for font in batch.returned("FPDFTextObj_GetFont", owners)])
+    for font in set(fonts.tolist()):
+        name, own = ctypes.create_string_buffer(64), chosen[fonts == font]
+        batch.getter("FPDFFont_GetBaseFontName")(font, name, len(name))
+        typed = "".join(map(chr, codes[own].tolist()))
+        codes[own] = list(map(ord, in_font(typed, name.value.decode("latin-1").rpartition("+")[2])))
 
 
 def _is_bar(width: float, height: float) -> bool:

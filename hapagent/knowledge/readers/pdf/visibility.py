@@ -81,11 +81,14 @@ def switch_off_unseen(page: Any, objects: Objects) -> Sight:
     is_cut |= _are_covered(objects, order, colours)
     images = objects["kind"] == IMAGE
     is_pictured = sides[images].prod(axis=1).sum() > 0.5 * np.prod(page.get_size())
-    if is_clear.mean() > 0.5 or (is_pictured and (is_clear | is_cut).mean() > 0.9):
-        return Sight(is_scan=True)
-    suspects = is_clear | is_blank | is_cut | objects["is_optional"][order]
+    is_recognised = np.zeros(len(order), bool)  # what OCR read in a picture
     for image in objects["box"][images][:_MAX_COVERS] if is_clear.any() else []:
-        suspects &= ~(is_clear & _overlap(boxes, image, margin))  # what OCR read in a picture
+        is_recognised |= is_clear & _overlap(boxes, image, margin)
+    is_outlined = is_clear.mean() > 0.5 and np.sum(objects["kind"] == PATH) > len(order)
+    is_under = is_pictured and (is_clear | is_cut).mean() > 0.9
+    if is_recognised.mean() > 0.5 or is_clear.all() or is_outlined or is_under:
+        return Sight(is_scan=True)
+    suspects = (is_clear | is_blank | is_cut | objects["is_optional"][order]) & ~is_recognised
     suspects &= _overlap(boxes, np.array(page.get_bbox()), margin)
     if not suspects.any():
         return Sight()

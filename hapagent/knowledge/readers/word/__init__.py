@@ -29,9 +29,7 @@ def read(path: Path) -> Document:
 
 
 def _notes(body: Any, page: Page) -> tuple[str, ...]:
-    notes = []
-    if notation.UNKNOWN in page.text:
-        notes.append("Some objects, pictures or symbols could not be read, and show as �. Save it as a PDF.")
+    notes = list(notation.gap_notes(page.text))
     if body.xpath(".//altChunk | .//subDoc | .//*[contains(@uri, 'diagram') or contains(@uri, 'chart')]"):
         notes.append("Its charts, SmartArt or inserted files were not read. Save it as a PDF.")
     return tuple(notes)
@@ -77,7 +75,7 @@ def _tables(table: Any, runs: Runs) -> list[str]:
         if row.find("trPr/del") is not None:
             continue
         cells = [""] * _count(row, "trPr/gridBefore")
-        for cell in _within(row, "tc"):
+        for cell in (cell for cell in _within(row, "tc") if cell.find("tcPr/cellDel") is None):
             lines: list[str] = []
             for element, text in _paragraphs(cell, runs):
                 if element.tag == "tbl" and len(list(_within(element, "tc"))) > 1:

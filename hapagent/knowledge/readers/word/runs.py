@@ -18,7 +18,7 @@ _UNSEEN = {"del", "moveFrom", "pPr", "sdtPr", "rt"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": notation.CELL_BREAK, "cr": notation.CELL_BREAK}
 _CHARACTERS |= {"noBreakHyphen": "-", "object": UNKNOWN, "contentPart": UNKNOWN}
 _CITATION = re.compile(r"\s*(NOTEREF|REF|CITATION|ADDIN|HYPERLINK)\b", re.IGNORECASE)
-_DRAWN_BY_WORD = re.compile(r"\s*(EQ|SYMBOL|MACROBUTTON|FORMDROPDOWN|=)", re.IGNORECASE)  # with no result
+_DRAWN_BY_WORD = re.compile(r"\s*(EQ|SYMBOL|MACROBUTTON|=)", re.IGNORECASE)  # with no result
 _SYMBOL = re.compile(r'\s*SYMBOL (\d{2,3}) .*\\f "?(\w+)', re.IGNORECASE)
 _RAISED, _LOWERED = 0.2, -0.1  # in ems
 
@@ -27,6 +27,7 @@ _RAISED, _LOWERED = 0.2, -0.1  # in ems
 class _Field:
     code: str = ""
     has_result: bool = False
+    shows_text: bool = False
 
 
 class Runs:
@@ -53,10 +54,13 @@ class Runs:
             elif text := self._shown(run, look):
                 rise = look.rise - baseline if run.find("t") is not None else 0
                 script = look.script or ("^" if rise >= _RAISED else "_" if rise <= _LOWERED else "")
-                if look.is_note_mark or text.startswith("^[") or (script == "^" and self._is_cited(run)):
+                is_note = look.is_note_mark or any(each.tag.endswith("noteReference") for each in run)
+                if is_note or (script == "^" and self._is_cited(run)):
                     script = "mark"
                 is_blank = look.is_white and not may_be_shaded and is_on_white(paragraph)
                 pieces.append(("", " ") if is_blank else (script, text))
+        if self._fields and not self._fields[-1].has_result and not paragraph.xpath("following::fldChar[1]"):
+            self._fields.clear()  # a field that never ends would swallow the rest
         # Word may split one script over several runs.
         groups = groupby(pieces, lambda piece: piece[0])
         return "".join(_set(script, "".join(text for _, text in group)) for script, group in groups)
@@ -73,20 +77,27 @@ class Runs:
         text = ""
         for child in children(run):
             if child.tag == "fldChar":
-                drawn = self._step(child.get("fldCharType"))
+                drawn = self._step(child)
                 text += "" if look.is_unseen else drawn
             elif child.tag == "instrText" and self._fields:
                 self._fields[-1].code += child.text or ""
             elif not look.is_unseen and all(field.has_result for field in self._fields):
                 text += self._content(child, look.fonts)
+        if text and self._fields:
+            self._fields[-1].shows_text = True
         return text
 
-    def _step(self, kind: str) -> str:
+    def _step(self, boundary: Any) -> str:
+        """Enter or leave a field. Returns the text that Word makes for it and does not store."""
+        kind = boundary.get("fldCharType")
         if kind == "begin":
             self._fields.append(_Field())
-        elif self._fields and kind == "separate":
+            choices = boundary.xpath("ffData/ddList/listEntry/@val")
+            chosen = setting(boundary, "ffData/ddList/result") or "0"
+            return next((choice for index, choice in enumerate(choices) if str(index) == chosen), "")
+        if self._fields and kind == "separate":
             self._fields[-1].has_result = True
-        elif self._fields and not (field := self._fields.pop()).has_result:
+        elif self._fields and not (field := self._fields.pop()).shows_text:
             return _without_result(field.code)
         return ""
 

@@ -40,11 +40,14 @@ class Styles:
         cancelled = {name: "0" for name in _TOGGLES if is_on(outer.get(name)) and is_on(inner.get(name))}
         found = self._defaults | outer | inner | cancelled | _properties(run.find("rPr"))
         is_shaded = "fill" in found or found.get("highlight", "none") != "none"
+        size, ink = _points(found.get("sz", "")) or 10, found.get("color", "auto").upper()
+        is_blacked_out = found.get("highlight") == "black" and ink in ("AUTO", "000000")
+        is_illegible = size <= 1 or is_blacked_out or ink == found.get("fill", "").upper()
         return Look(
-            is_unseen=any(is_on(found.get(name)) for name in (*_TOGGLES, "dstrike")),
-            is_white=found.get("color", "").upper() == "FFFFFF" and not is_shaded,
+            is_unseen=is_illegible or any(is_on(found.get(name)) for name in (*_TOGGLES, "dstrike")),
+            is_white=ink == "FFFFFF" and not is_shaded,
             script=_MARKS.get(found.get("vertAlign", ""), ""),
-            rise=_points(found.get("position", "")) / (_points(found.get("sz", "")) or 10),
+            rise=_points(found.get("position", "")) / size,
             fonts=(found.get("ascii", ""), found.get("hAnsi", "")),
             is_note_mark=inner.get("name", "").endswith("note reference"),
         )

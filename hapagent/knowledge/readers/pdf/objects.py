@@ -1,5 +1,6 @@
 """Everything that a page draws, in order, with the content of forms in their place."""
 
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -55,12 +56,12 @@ def _content(form: Any, count: int) -> Objects:
     for name in ("box", "clip"):
         corners = inner[name][:, [0, 1, 0, 3, 2, 1, 2, 3]].reshape(-1, 4, 2) @ matrix[:2] + matrix[2]
         inner[name] = np.hstack([corners.min(axis=1), corners.max(axis=1)])
-    inner["clip"] = common(inner["clip"], form["clip"])
+    inner["clip"] = _common(inner["clip"], form["clip"])
     inner["is_optional"] |= form["is_optional"]
     return inner
 
 
-def common(first: Boxes, second: Boxes) -> Boxes:
+def _common(first: Boxes, second: Boxes) -> Boxes:
     """What boxes share; its sides are negative where they are apart."""
     low, high = np.maximum(first[..., :2], second[..., :2]), np.minimum(first[..., 2:], second[..., 2:])
     return np.concatenate([low, high], axis=-1)
@@ -78,7 +79,7 @@ def _clips(handles: list[int]) -> Boxes:
     for depth in range(depths.max()):
         clipped = clips[depths > depth].tolist()
         # Objects share a path, which the address of its first point tells.
-        firsts = [segment(clip, depth, 0) or 0 for clip in clipped]
+        firsts = [first or 0 for first in map(segment, clipped, repeat(depth), repeat(0))]
         _, owners, which = np.unique(firsts, return_index=True, return_inverse=True)
         points: list[int] = []
         starts = []
@@ -89,19 +90,23 @@ def _clips(handles: list[int]) -> Boxes:
             points += [segment(clip, depth, index) for index in chosen]
         xy = batch.written("FPDFPathSegment_GetPoint", points, 2)
         own = np.hstack([np.minimum.reduceat(xy, starts), np.maximum.reduceat(xy, starts)])
-        boxes[depths > depth] = common(boxes[depths > depth], own[which])
+        boxes[depths > depth] = _common(boxes[depths > depth], own[which])
     return boxes
 
 
-def _are_optional(handles: list[int]) -> list[bool]:
-    counts, mark = batch.returned("FPDFPageObj_CountMarks", handles), batch.getter("FPDFPageObj_GetMark")
-    if not any(counts):
-        return [False] * len(handles)
-    marks = [[mark(handle, i) for i in range(count)] for handle, count in zip(handles, counts, strict=True)]
-    name, get_name = np.zeros(6, "<u2"), batch.getter("FPDFPageObjMark_GetName")
-    length = np.zeros(1, "u8")
-    text_at, length_at, layers = name.ctypes.data, length.ctypes.data, set()
-    for each in {each for own in marks for each in own}:
-        if get_name(each, text_at, 6, length_at) and length[0] == 6 and name.tobytes()[:4] == b"O\0C\0":
-            layers.add(each)
-    return [not layers.isdisjoint(own) for own in marks]
+def _are_optional(handles: list[int]) -> NDArray[np.bool_]:
+    """Whether each object lies within content that is marked `OC`."""
+    counts = np.array(batch.returned("FPDFPageObj_CountMarks", handles))
+    found = np.zeros(len(handles), bool)
+    for depth in range(counts.max()):
+        marked = np.flatnonzero(counts > depth)
+        marks = list(
+            map(batch.getter("FPDFPageObj_GetMark"), np.take(handles, marked).tolist(), repeat(depth))
+        )
+        unique, which = np.unique(marks, return_inverse=True)
+        names, length = np.zeros(len(unique), "S6"), np.zeros(1, "u8")  # a longer name is not written
+        places = range(names.ctypes.data, names.ctypes.data + names.nbytes, 6)
+        get_name = batch.getter("FPDFPageObjMark_GetName")
+        list(map(get_name, unique.tolist(), places, repeat(6), repeat(length.ctypes.data)))
+        found[marked] |= (names == b"O\0C")[which]
+    return found

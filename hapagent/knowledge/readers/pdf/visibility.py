@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from hapagent.knowledge.readers.pdf import batch
 from hapagent.knowledge.readers.pdf.geometry import Box, Boxes, upright
-from hapagent.knowledge.readers.pdf.objects import IMAGE, PATH, TEXT, Objects, common
+from hapagent.knowledge.readers.pdf.objects import IMAGE, PATH, TEXT, Objects
 from hapagent.knowledge.readers.pdf.render import render
 
 _SCALE, _MAX_PIXELS = 2, 2400  # to a point; along a side
@@ -75,9 +75,9 @@ def switch_off_unseen(page: Any, objects: Objects) -> Sight:
     modes = np.array(batch.returned("FPDFTextObj_GetTextRenderMode", handles.tolist()))
     colours = batch.written("FPDFPageObj_GetFillColor", handles.tolist(), 4)
     is_clear = (modes == pdfium_c.FPDF_TEXTRENDERMODE_INVISIBLE) | (colours[:, 3] < _FAINT)
-    is_blank = np.minimum.reduce(colours.T[:3].copy()) > 255 - _FAINT
+    is_blank = (colours[:, :3] @ np.ones(3)) > 3 * (255 - _FAINT)
     margin = 0.2 * np.minimum(*sides[order].T)
-    is_cut = (np.abs(common(boxes, objects["clip"][order]) - boxes) > margin[:, None]).any(axis=1)
+    is_cut = ((objects["clip"][order] - boxes) * (1, 1, -1, -1) > margin[:, None]).any(axis=1)
     is_cut |= _are_covered(objects, order, colours)
     images = objects["kind"] == IMAGE
     is_pictured = sides[images].prod(axis=1).sum() > 0.5 * np.prod(page.get_size())

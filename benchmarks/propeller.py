@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import brentq
 
+from hapagent.models.propeller.files import read_polar
 from hapagent.solvers.atmosphere import standard_air
 from hapagent.solvers.propeller.blade import Propeller, Stream, blade_loads, build_propeller
 from hapagent.solvers.propeller.polar import Polar
-from hapagent.studies.propeller.files import read_polar
 
 _SEA_LEVEL = standard_air(0)
 DENSITY, VISCOSITY, SOUND = map(float, (_SEA_LEVEL.density, _SEA_LEVEL.viscosity, _SEA_LEVEL.speed_of_sound))

@@ -9,13 +9,14 @@ from functools import partial
 
 import numpy as np
 
+import hapagent
 from benchmarks.stock import HAPAGENT, time_command
-from hapagent.parameters.table import Row, Table
+from hapagent.models.radio import build_link
+from hapagent.models.users import load_users
+from hapagent.parameters.table import Row
 from hapagent.solvers.beamforming.policy import Policy
 from hapagent.solvers.beamforming.published import q3e_batch, q3e_powers, slsqp, zero_forcing
 from hapagent.solvers.beamforming.waterfilling import most_efficient
-from hapagent.studies.radio import build_link, with_radio
-from hapagent.studies.radio.users import load_users
 
 LOW_RATES = {"low_rate": 15e6, "medium_rate": 30e6, "high_rate": 45e6}
 NOISY = {"noise_power": 1e-11}  # -80 dBm, which puts the paper's 70 to 600 W on both sides of eq. 29
@@ -23,10 +24,9 @@ PAPER_BUDGETS = (70 - 48.877) / 2, (600 - 48.877) / 2
 
 
 def make_link(users, seed, as_published, **values):
-    options = {"users": None, "seed": seed}
-    stated = Table(tuple(Row(name, value, "user") for name, value in {"num_users": users, **values}.items()))
-    table = with_radio(stated, options)
-    return build_link(table, load_users(table, options), as_published=as_published)
+    answer = hapagent.solve("q3e", num_users=1, seed=seed, **values)
+    table = answer.values.with_rows([Row("num_users", users, "user")])
+    return build_link(table, load_users(table, answer.options), as_published=as_published)
 
 
 def published_layouts(users, count):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from hapagent.models.wind.files import read_wind
+from hapagent.models.wind.source import climatology
 from hapagent.solvers.energy.percentiles import Percentiles
-from hapagent.studies.wind.files import read_wind
-from hapagent.studies.wind.source import climatology
 
 RAYLEIGH = 2.0
 

@@ -22,6 +22,10 @@ class Refusal(HapagentError):
     study: str | None = None  # the study that was asked for, once that is known
 
 
+class UnusedInput(Refusal, UsageError):
+    """A value was given that the answer would not rest on."""
+
+
 def require_extra(module: str, extra: str, feature: str) -> None:
     """Fail with the install command if an optional dependency is absent."""
     if importlib.util.find_spec(module) is None:

@@ -6,23 +6,29 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from hapagent.engine.request import Request
 from hapagent.parameters.given import Given
+from hapagent.parameters.options import Options
 from hapagent.parameters.table import Table
 from hapagent.studies.outcome import Outcome
-from hapagent.studies.study import Options, Study
+from hapagent.studies.study import Study
+from hapagent.studies.summaries.changes import Difference
 from hapagent.validators.check import Check
 
 if TYPE_CHECKING:
     from hapagent.agent.citations import Citations
-    from hapagent.agent.request import Request
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Answer:
-    """A study's outcome, with the admitted table that it rests on and every check that ran.
+    """An outcome, with the admitted table that it rests on and every check that ran.
 
+    asked: the key and value of each result that the headline gives
+    values: the table, with every quantity between its inputs and the results
+    equations: those of the relations that were used
     varied: the inputs that were swept or have bounds. A sweep's table holds the rows that stay the same.
     sweep: tidy columns, one entry a point, under keys that end in their unit
+    comparison: each number before and after a relative change, or as it was saved and as it is now
     ranked: the outcome ranks the inputs
     request, citations: what was asked, and where its documents were found, for reports
     """
@@ -32,20 +38,24 @@ class Answer:
     options: Options
     checks: tuple[Check, ...]
     outcome: Outcome
+    asked: tuple[tuple[str, Any], ...] = ()
+    values: Table = field(default_factory=Table)
+    equations: tuple[str, ...] = ()
     varied: Mapping[str, Given] = field(default_factory=dict)
     sweep: dict[str, np.ndarray] | None = None
+    comparison: tuple[Difference, ...] = ()
     ranked: bool = False
-    request: "Request | None" = field(default=None, compare=False, repr=False)
-    citations: "Citations | None" = field(default=None, compare=False, repr=False)
+    request: Request | None = field(default=None, compare=False)
+    citations: "Citations | None" = field(default=None, compare=False)
 
     @property
     def results(self) -> dict[str, Any]:
         return self.outcome.results if self.sweep is None else self.sweep
 
     @property
-    def table_to_save(self) -> Table:
-        """A sweep that reshapes the hull needs a whole hull to start from again."""
-        return self.table if self.sweep is None else self.table.with_defaults(self.table.displaced)
+    def numbers(self) -> dict[str, Any]:
+        """The results that are single values."""
+        return {key: value for key, value in self.outcome.results.items() if np.isscalar(value)}
 
     @property
     def warnings(self) -> list[str]:
@@ -55,7 +65,5 @@ class Answer:
     def with_cautions(self, *cautions: str) -> "Answer":
         return replace(self, outcome=replace(self.outcome, cautions=(*cautions, *self.outcome.cautions)))
 
-    def brief(self) -> "Answer":
-        """Without the bulk that one point of a sweep need not keep."""
-        results = {key: value for key, value in self.results.items() if np.isscalar(value)}
-        return replace(self, outcome=replace(self.outcome, results=results, grids=(), plots=()))
+    def __repr__(self) -> str:
+        return f"<Answer: {self.outcome.headline}>"

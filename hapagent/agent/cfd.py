@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from hapagent.agent.answer import Answer
-from hapagent.agent.request import Request
-from hapagent.agent.solve import solve
+from hapagent.agent.run import run_request
 from hapagent.agent.versions import with_tables
+from hapagent.engine.request import Request
 from hapagent.errors import Refusal, UsageError
 from hapagent.outputs import as_output
 from hapagent.parameters.paths import relative
@@ -88,7 +88,7 @@ def solve_once(
         request, citations = with_tables(Request(study).with_inputs(inputs), table, params)
         for name in (name for name, given in request.values.items() if not isinstance(given, int | float)):
             raise UsageError(f"'{study.name}' takes one value of {name}, not a range or bounds.")
-        answer = solve(study, request.at({}), request.options, citations, strict=strict)
+        answer = run_request(request, citations, strict=strict)
     except Refusal as refusal:
         refusal.study = study.name
         raise

@@ -6,8 +6,8 @@ from typing import Any
 
 from hapagent.agent.answer import Answer
 from hapagent.agent.citations import Citations
-from hapagent.agent.request import Request
 from hapagent.agent.versions import run_cited, with_tables
+from hapagent.engine.request import Request
 from hapagent.errors import Refusal
 from hapagent.studies import load_study
 

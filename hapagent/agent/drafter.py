@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 
 from hapagent.agent.questions.planning import strange_words
-from hapagent.agent.request import Request
+from hapagent.engine.request import Request
 from hapagent.errors import Refusal
 from hapagent.knowledge.library import Library
+from hapagent.models.air import AIR_PARAMETERS
+from hapagent.models.hull import DIMENSIONS
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.table import Row, Table
-from hapagent.studies.air import AIR_PARAMETERS
-from hapagent.studies.hull import DIMENSIONS
 from hapagent.studies.study import Study
 from hapagent.validators.consistency import check_consistency
 from hapagent.validators.ranges import HAP_ALTITUDES, check_range

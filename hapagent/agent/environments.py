@@ -1,14 +1,17 @@
 """The learning studies' models as Gymnasium environments, built from inputs that pass the gate."""
 
+from dataclasses import replace
 from typing import Any
 
-from hapagent.agent.request import Request
-from hapagent.agent.solve import admit_layers, full_options
+from hapagent.agent.run import run_request
+from hapagent.engine.request import Request
 from hapagent.errors import UsageError
+from hapagent.models.learning.band import build_band
+from hapagent.models.learning.device import build_device
+from hapagent.models.relation import Run
 from hapagent.solvers.learning.gym import GymEnvironment
 from hapagent.studies import load_study
-from hapagent.studies.power_control.device import build_device
-from hapagent.studies.spectrum import build_band
+from hapagent.studies.outcome import Outcome
 
 
 def make_environment(study: str, **inputs: Any) -> GymEnvironment:
@@ -18,8 +21,10 @@ def make_environment(study: str, **inputs: Any) -> GymEnvironment:
     request = Request(load_study(study)).with_inputs(inputs)
     if varied := [name for name, value in request.values.items() if not isinstance(value, int | float)]:
         raise UsageError(f"An environment takes one value of {varied[0]}, not a sweep or bounds.")
-    options = full_options(request.study, request.options)
-    admitted = admit_layers(request.study, request.at({}), options, None)
-    if study == "spectrum":
-        return GymEnvironment(build_band(admitted.table, options))
-    return GymEnvironment(build_device(admitted.table, options))
+    simulation = request.study.simulation
+    assert simulation
+    untrained = replace(request.study, simulation=replace(simulation, run=lambda model: Run({})))
+    answer = run_request(replace(request, study=replace(untrained, present=lambda result: Outcome("", {}))))
+    return GymEnvironment(
+        (build_band if study == "spectrum" else build_device)(answer.values, answer.options)
+    )

@@ -10,12 +10,12 @@ from hapagent.agent.answer import Answer
 from hapagent.agent.cfd import solve_once
 from hapagent.agent.versions import save_table
 from hapagent.errors import UsageError
+from hapagent.models.airship import FITTED_FOR
+from hapagent.models.propeller.columns import uncited
 from hapagent.outputs import Output
 from hapagent.parameters.files import table_data
 from hapagent.parameters.table import Table
 from hapagent.studies.fit import STUDY, map_rows
-from hapagent.studies.propeller.columns import uncited
-from hapagent.studies.ship import FITTED_FOR
 from hapagent.validators.gate import check_table, refuse_failures
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hapagent.agent.citations import Citations
-from hapagent.agent.request import Request
+from hapagent.engine.request import Request
 from hapagent.parameters.files import TableFile, read_table
 from hapagent.parameters.table import Table
 from hapagent.studies.study import Study
@@ -27,6 +27,12 @@ def with_saved(request: Request, tables: Sequence[tuple[TableFile, Path]]) -> Re
         if saved.study in (None, request.study.name):
             below = below.with_inputs({**_options(request.study, saved, folder), **_typed(saved)})
             request = replace(request, rank=request.rank or saved.options.get("rank") is True)
+    if (
+        len(tables) == 1
+        and tables[0][0].study == request.study.name
+        and not (request.values or request.options)
+    ):
+        request = replace(request, saved_results=tables[0][0].results)
     values, options = {**below.values, **request.values}, {**below.options, **request.options}
     return replace(request, layers=below.layers, values=values, options=options)
 
@@ -48,7 +54,7 @@ def _options(study: Study, saved: TableFile, folder: Path) -> dict[str, Any]:
 
 def check_file(file: Path) -> tuple[Table, list[Check]]:
     """The checks that hold for any study, on a parameter table. A partial table can pass."""
-    saved = read_table(file)
+    saved = read_table(file, may_be_empty=True)
     if not saved.table.rows:
         return saved.table, [Check("table has parameters", "warn", f"{file} holds no parameters.")]
     return saved.table, check_table(saved.table, Citations([file], saved.sources))

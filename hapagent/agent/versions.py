@@ -12,21 +12,20 @@ import numpy as np
 from hapagent import __version__
 from hapagent.agent.answer import Answer
 from hapagent.agent.citations import Citations, file_source
-from hapagent.agent.request import Request
 from hapagent.agent.run import run_request
-from hapagent.agent.solve import merge
 from hapagent.agent.sources import with_saved
+from hapagent.engine.request import Request
 from hapagent.errors import HapagentError, Refusal, UsageError
 from hapagent.outputs import as_output
 from hapagent.parameters.catalogue import CATALOGUE, find_parameter
 from hapagent.parameters.files import TableFile, read_table, row_data, table_data
 from hapagent.parameters.given import given_text
+from hapagent.parameters.options import Options
 from hapagent.parameters.paths import relative, remember_paths, with_relative_paths
 from hapagent.parameters.table import Row, Table
 from hapagent.store.records import Records, Run, TableVersion
 from hapagent.studies import load_study
-from hapagent.studies.hull import DIMENSIONS
-from hapagent.studies.study import Options, Study
+from hapagent.studies.study import Study
 from hapagent.validators.gate import admit
 
 
@@ -56,7 +55,7 @@ def with_tables(
 
     It also checks the files that the run will write. force: as for `Output`.
     """
-    stored = [] if number is None else [(_underived(Records().table(number).saved), Path())]
+    stored = [] if number is None else [(_with_results(number), Path())]
     tables = stored + [(read_table(file), file.parent) for file in files]
     recorded = {name: source for saved, _ in tables for name, source in saved.sources.items()}
     request, citations = with_saved(request, tables), Citations(files, recorded)
@@ -67,6 +66,11 @@ def with_tables(
         output.check()
         request = replace(request, options={**request.options, name: output})
     return request, citations
+
+
+def _with_results(number: int) -> TableFile:
+    records = Records()
+    return replace(records.table(number).saved, results=records.first_results(number))
 
 
 def run_cited(request: Request, citations: Citations, jobs: int | None = None) -> Answer:
@@ -90,9 +94,9 @@ def save_run(
     files = input_files(answer.study, answer.options)
     kept = {option.name for option in answer.study.options if option.type != "output"}
     options = {name: value for name, value in answer.options.items() if name in kept and value is not None}
-    results = {key: np.asarray(value).item() for key, value in answer.brief().outcome.results.items()}
+    results = {key: np.asarray(value).item() for key, value in answer.numbers.items()}
     try:
-        content = _content(answer.table_to_save, answer.study.name, citations, held)
+        content = _content(answer.table, answer.study.name, citations, held)
         content["sources"] |= {str(path): file_source(path) for path in files.values()}
         content["options"] = options | {name: str(path) for name, path in files.items()}
         content["options"] |= {"rank": True} if answer.ranked else {}
@@ -165,11 +169,11 @@ def export(number: int, path: Path, *, force: bool = False) -> None:
 def _revise(
     version: TableVersion, inputs: Mapping[str, str], approved: Sequence[Row], how: str
 ) -> TableVersion:
-    saved, citations = _underived(version.saved), Citations(recorded=version.saved.sources)
+    saved, citations = version.saved, Citations(recorded=version.saved.sources)
     if saved.study is None:
         parameters = {find_parameter(name): text for name, text in inputs.items()}
         rows = tuple(Row(p.name, p.parse(text), "user") for p, text in parameters.items())
-        return Records().table(save_table(merge([saved.table, Table(rows)]), how, citations=citations))
+        return Records().table(save_table(saved.table.overridden_by(Table(rows)), how, citations=citations))
     changes = Request(load_study(saved.study)).with_inputs(inputs)
     request = with_saved(changes, [(replace(saved, table=_with_approved(saved.table, approved)), Path())])
     answer = run_cited(request, citations)
@@ -179,12 +183,6 @@ def _revise(
     if stored.table is None:
         raise HapagentError(stored.failure)
     return Records().table(stored.table)
-
-
-def _underived(saved: TableFile) -> TableFile:
-    """Without what its study derived and will derive again. A hull stays whole, as the shape to keep."""
-    derived = [row.name for row in saved.table if row.origin == "derived" and row.name not in DIMENSIONS]
-    return replace(saved, table=saved.table.without(*derived)) if saved.study else saved
 
 
 def _with_approved(table: Table, rows: Sequence[Row]) -> Table:

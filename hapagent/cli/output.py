@@ -1,5 +1,6 @@
 """What every command shares: results to stdout, errors to stderr, and `--json`."""
 
+import sys
 from typing import Any
 
 import click
@@ -24,9 +25,10 @@ def show(text: str) -> None:
 
 
 def show_json(data: Any) -> None:
-    from hapagent.report.data import to_json
+    from hapagent.report.data import json_pieces
 
-    click.echo(to_json(data))
+    sys.stdout.writelines(json_pieces(data))
+    click.echo()
     click.get_current_context().meta["json"] = False  # a later error adds no second document
 
 

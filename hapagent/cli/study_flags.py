@@ -3,12 +3,16 @@
 import click
 
 from hapagent.parameters.catalogue import CATALOGUE
-from hapagent.studies.study import Option, Study
+from hapagent.parameters.options import Option
+from hapagent.studies.study import Study
 
 
 def study_flags(study: Study) -> list[click.Parameter]:
     flags: list[click.Parameter] = []
-    for name in study.parameters:
+    options = {option.name for option in study.options}
+    for name in dict.fromkeys((*study.parameters, *(CATALOGUE if study.queries else ()))):
+        if name in options:
+            continue
         parameter = CATALOGUE[name]
         unit = "" if parameter.kind.unit == "1" else f" [{parameter.kind.unit}]"
         flags.append(
@@ -17,6 +21,7 @@ def study_flags(study: Study) -> list[click.Parameter]:
                 metavar="VALUE",
                 multiple=True,
                 callback=_once,
+                hidden=name not in study.parameters,
                 help=f"{parameter.description}{unit}.",
             )
         )
@@ -33,10 +38,14 @@ def _option_flag(option: Option) -> click.Option:
     names = [option.flag, option.name]
     if option.type == "switch":
         return click.Option(names, is_flag=True, default=None, help=option.help)
-    kind = {"file": click.Path(), "output": click.Path(), "integer": click.INT}.get(option.type)
+    if option.type == "list":
+        return click.Option(
+            names, multiple=True, callback=lambda ctx, flag, texts: texts or None, help=option.help
+        )
     default = "" if option.default is None else f" [default: {option.default}]"
-    choices = click.Choice(option.choices, case_sensitive=False) if option.choices else None
-    if len("|".join(option.choices)) > 60:  # too wide for the column of flags
-        listed = f"{option.help} One of {', '.join(option.choices)}.{default}"
-        return click.Option(names, type=choices, metavar="NAME", help=listed)
-    return click.Option(names, type=choices or kind, help=option.help + default)
+    choices = f" One of {', '.join(option.choices)}." * bool(option.choices)
+    is_path = option.type in ("file", "output")
+    metavar = "PATH" if is_path else "N" if option.type == "integer" else "NAME" if option.choices else "TEXT"
+    return click.Option(
+        names, type=click.Path() if is_path else None, metavar=metavar, help=option.help + choices + default
+    )

@@ -18,14 +18,15 @@ from hapagent.parameters.paths import with_found_paths
 from hapagent.parameters.sheets import Column, Sheet, has_unit, read_sheet
 from hapagent.parameters.table import Origin, Row, Source, Table
 from hapagent.parameters.text import read_text
+from hapagent.parameters.units import Kind
 from hapagent.parameters.workbooks import WORKBOOK_SUFFIXES
 
 TABLE_SUFFIXES = (".json", ".toml", ".csv", ".tsv", *WORKBOOK_SUFFIXES)
 _RESERVED = {"parameters", "study", "options", "varied", "sources", "candidates", "held", "checks", "results"}
 #: What a command's answer holds beside its table, and what people label a file with. They set nothing.
 _REMARKS = """
-added answer author cautions comment comments description file made_by missing name note notes other_rows
-project refused run table title version
+added answer asked author cautions comment comments comparison description file
+made_by missing name note notes other_rows project refused run table title version
 """
 _ROW_KEYS = ("name", "value", "unit", "origin", "source", "note", "approved")
 _COLUMNS = (
@@ -48,13 +49,18 @@ class TableFile:
     options: dict[str, Any] = field(default_factory=dict)
     varied: dict[str, str] = field(default_factory=dict)
     sources: dict[str, dict[str, str]] = field(default_factory=dict)  # path and sha256, by cited name
+    results: dict[str, Any] = field(default_factory=dict)
+
+
+def unit_text(kind: Kind) -> str:
+    return kind.unit.replace("³", "^3").replace("²", "^2").replace("·", " ")
 
 
 def row_data(row: Row) -> dict[str, Any]:
     return {
         "name": row.name,
         "value": float(row.value),
-        "unit": row.parameter.kind.unit.replace("³", "^3").replace("²", "^2").replace("·", " "),
+        "unit": unit_text(row.parameter.kind),
         "origin": row.origin,
         "source": row.source and asdict(row.source),
         **({"note": row.note} if row.note else {}),
@@ -85,13 +91,20 @@ def table_from_data(data: dict[str, Any]) -> Table:
     return Table(tuple(rows.values()), tuple(map(_row, rivals)))
 
 
-def read_table(path: Path) -> TableFile:
+def read_table(path: Path, *, may_be_empty: bool = False) -> TableFile:
     if path.suffix.lower() not in TABLE_SUFFIXES:
         raise HapagentError(f"{path} is not a parameter table. Use a {', '.join(TABLE_SUFFIXES)} file.")
     data = _structured_data(path) if path.suffix.lower() in (".json", ".toml") else _csv_data(path)
     try:
         saved = table_file_from_data(with_found_paths(data, [path.parent, Path()]))
-        if not (saved.table.rows or saved.table.candidates or saved.study or saved.options or saved.varied):
+        if not (
+            may_be_empty
+            or saved.table.rows
+            or saved.table.candidates
+            or saved.study
+            or saved.options
+            or saved.varied
+        ):
             raise Refusal("it is empty, and sets no parameter. Fill it in, or leave it out.")
         if path.suffix.lower() == ".toml":
             _check_comments(read_text(path), saved.table)
@@ -112,7 +125,8 @@ def table_file_from_data(data: dict[str, Any]) -> TableFile:
         if isinstance(place, dict)
     }
     study = str(data["study"]).strip().lower() if data.get("study") else None
-    return TableFile(table_from_data(data), study, options, varied, places)
+    results = data["results"] if isinstance(data.get("results"), dict) else {}
+    return TableFile(table_from_data(data), study, options, varied, places, results)
 
 
 def _entries(pairs: dict[str, Any], section: str = "") -> Iterator[dict[str, Any]]:

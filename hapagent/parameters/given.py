@@ -1,4 +1,4 @@
-"""What a user may give for a parameter: one value, a sweep of values, or a value with an interval."""
+"""What a user may give for a parameter: a value, a sweep, a value with bounds, or a relative change."""
 
 import math
 import re
@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from hapagent.errors import HapagentError, Refusal, UsageError
 from hapagent.parameters.numbers import NUMBER, parse_number, plain_signs
 from hapagent.parameters.parameter import Parameter
-from hapagent.parameters.units import FRACTION
+from hapagent.parameters.units import COUNT, FRACTION
 
 MAX_SWEEP_POINTS = 10_000_000
+IMPLIED = ("array_rows",)  # what `read_with_implied` may add
 PLUS_MINUS = r"±|\+/?-"
 
 
@@ -31,17 +32,29 @@ class Uncertain:
     high: float
 
 
-Given = float | Sweep | Uncertain
+@dataclass(frozen=True)
+class Change:
+    """A multiple of the value in force."""
+
+    factor: float
+
+    def of(self, parameter: Parameter, value: float) -> float:
+        if parameter.kind.unit.startswith("dB"):
+            return value + 10 * math.log10(self.factor)
+        return round(value * self.factor) if parameter.kind is COUNT else value * self.factor
+
+
+Given = float | Sweep | Uncertain | Change
 
 
 def read_given(parameter: Parameter, raw: Any) -> Given:
-    """Read a number in SI, a sequence of values, or text: `20km`, `5:25:1`, `18,20,22km`, `85% ± 3%`."""
-    if isinstance(raw, Sweep | Uncertain):
+    """Read a number in SI, a sequence of values, or text: `20km`, `5:25:1`, `18,20,22km`, `20 ± 2`, `x2`."""
+    if isinstance(raw, Sweep | Uncertain | Change):
         return raw
     if isinstance(raw, str):
         return _from_text(parameter, plain_signs(raw).strip())
     try:
-        if isinstance(raw, list | tuple):
+        if isinstance(raw, list | tuple) or getattr(getattr(raw, "dtype", None), "kind", "") in ("O", "U"):
             raw = [parameter.parse(item) if isinstance(item, str) else item for item in raw]
         values = np.asarray(raw, dtype=float)
     except (TypeError, ValueError):
@@ -61,6 +74,8 @@ def read_with_implied(parameter: Parameter, raw: Any) -> dict[str, Given]:
 
 def given_text(given: Given) -> str:
     """Text in SI that `read_given` reads back."""
+    if isinstance(given, Change):
+        return f"x{given.factor!r}"
     if isinstance(given, Uncertain):
         return f"{given.value!r} in [{given.low!r}; {given.high!r}]"
     if not isinstance(given, Sweep):
@@ -72,6 +87,8 @@ def given_text(given: Given) -> str:
 
 
 def describe_given(parameter: Parameter, given: Given) -> str:
+    if isinstance(given, Change):
+        return f"× {given.factor:g}"
     if isinstance(given, Uncertain):
         return f"{parameter.format(given.low)} to {parameter.format(given.high)}"
     values = given.values if isinstance(given, Sweep) else [given]
@@ -81,6 +98,12 @@ def describe_given(parameter: Parameter, given: Given) -> str:
 
 
 def _from_text(parameter: Parameter, text: str) -> Given:
+    times = re.fullmatch(rf"[x×*] ?({NUMBER})|({NUMBER}) ?[x×]", text, re.IGNORECASE)
+    if times or (parameter.kind is not FRACTION and re.fullmatch(rf"(?=[-+]){NUMBER} ?%", text)):
+        factor = parse_number(times[1] or times[2]) if times else 1 + FRACTION.parse(text)
+        if factor <= 0:
+            raise UsageError(f"{parameter.name}: '{text}' leaves nothing. Give the value itself.")
+        return Change(factor)
     if bounds := re.fullmatch(r"(.+) in \[(.+);(.+)\]", text):
         value, low, high = map(parameter.parse, bounds.groups())
         if not low <= value <= high:

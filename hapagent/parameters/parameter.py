@@ -1,10 +1,13 @@
 """What the catalogue says about one quantity."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
 from hapagent.errors import HapagentError
-from hapagent.parameters.units import Kind
+from hapagent.parameters.units import SUFFIXES, Kind
+
+PAPER = "Xing et al. 2026"  # arXiv:2604.09015, whose airship and radio are the reference design
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,22 @@ class Wording:
 
 
 @dataclass(frozen=True)
+class Default:
+    """The value that a quantity takes when nothing states or derives it.
+
+    note: its source, or why it was chosen. origin: "reference" if a publication states it.
+    span: the range that real designs have, for bounds and rankings
+    """
+
+    value: float
+    note: str
+    span: tuple[float, float] | None = None
+    origin: Literal["reference", "assumed"] = "assumed"
+
+
+@dataclass(frozen=True)
 class Parameter:
-    """A quantity, declared once. Flags, file keys, extraction, prompts, checks and docs derive from it.
+    """A quantity, input or result. Flags, file keys, extraction, prompts, checks and docs derive from it.
 
     possible: values outside this closed range are refused
     usual: values outside this range get a warning
@@ -60,12 +77,13 @@ class Parameter:
     cues: further words that point to it in a question, though too loose for a document
     depends_on: overriding one of these invalidates a value that came from elsewhere
     wording: more vocabulary for reading documents; with it, a parameter is read even if it has no group
+    fixes: given without that quantity, it is a target, and that quantity is solved for
     """
 
     name: str
     description: str
     kind: Kind
-    possible: tuple[float, float]
+    possible: tuple[float, float] = (-math.inf, math.inf)
     usual: tuple[float, float] | None = None
     group: str | None = None
     aliases: tuple[str, ...] = ()
@@ -73,6 +91,13 @@ class Parameter:
     cues: tuple[str, ...] = ()
     depends_on: tuple[str, ...] = ()
     wording: Wording | None = None
+    default: Default | None = None
+    fixes: str | None = None
+
+    @property
+    def key(self) -> str:
+        """Its name in results, which ends in its unit: `airspeed_m_s`."""
+        return self.name + SUFFIXES.get(self.kind.unit, "")
 
     @property
     def label(self) -> str:

@@ -334,5 +334,31 @@ GAIN = Kind("gain", "dB", {"dB|dBi|decibels": 1})
 FRACTION = Kind("fraction", "1", {"1|-": 1, "%|percent|/cent": 0.01}, ("%",))
 RATIO = Kind("ratio", "1", {"1|-": 1})
 COUNT = Kind("count", "1", {"1|-": 1})
+YES_NO = Kind("yes or no", "1", {"1": 1})
+PRESSURE = Kind(
+    "pressure",
+    "Pa",
+    {"Pa|pascals": 1, "hPa|mbar|millibar": 100, "kPa": 1e3, "MPa": 1e6, "bar": 1e5, "psi": 6894.757293168},
+    ("Pa", "kPa", "MPa"),
+)
+TORQUE = Kind("torque", "N·m", {"N·m|N-m": 1})
+BITS_PER_JOULE = Kind(
+    "energy efficiency", "bit/J", {"bit/J": 1, "kbit/J": 1e3, "Mbit/J": 1e6}, ("bit/J", "kbit/J", "Mbit/J")
+)
+AREAL_ENERGY = Kind("energy per area", "J/m²", {"J/m²": 1, "kWh/m²": 3.6e6}, ("kWh/m²",))
 
-KINDS = tuple(kind for kind in list(globals().values()) if isinstance(kind, Kind))
+_WATTS = Kind("power", "W", POWER.units, ("W", "kW", "MW"))
+
+#: How a result's key ends, by the unit that it is held in.
+SUFFIXES = {
+    "bit/J": "_bit_per_j", "J/m²": "_j_per_m2", "W/Hz": "_w_per_hz", "J/kg": "_j_per_kg", "W/kg": "_w_per_kg",
+    "kg/m³": "_kg_m3", "kg/m²": "_kg_m2", "W/m²": "_w_m2", "Pa·s": "_pa_s", "rev/s": "_rev_s", "N·m": "_n_m",
+    "m/s": "_m_s", "bit/s": "_bps", "bit": "_bit", "deg": "_deg", "Hz": "_hz", "dB": "_db", "kg": "_kg",
+    "Pa": "_pa", "m²": "_m2", "m³": "_m3", "m": "_m", "W": "_w", "N": "_n", "J": "_j", "s": "_s", "K": "_k",
+}  # fmt: skip
+KINDS = tuple(kind for name, kind in list(globals().items()) if isinstance(kind, Kind) and name[0] != "_")
+
+
+def watts(power: float) -> str:
+    """A power in watts or kilowatts, never in dBm, and with its sign."""
+    return _WATTS.format(power)

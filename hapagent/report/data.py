@@ -3,16 +3,18 @@
 import json
 import math
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hapagent.agent.answer import Answer
 from hapagent.errors import HapagentError
-from hapagent.parameters.files import table_data
+from hapagent.parameters.files import table_data, unit_text
 from hapagent.parameters.given import given_text
 from hapagent.parameters.paths import relative
 from hapagent.parameters.table import Table
 from hapagent.report.tidy import tidy_rows
+from hapagent.studies.result_keys import split_key
+from hapagent.studies.summaries.changes import Difference
 from hapagent.validators.check import Check
 from hapagent.validators.gate import TableRefusal
 
@@ -28,12 +30,23 @@ def answer_data(answer: Answer) -> dict[str, Any]:
     return {
         "study": answer.study.name,
         "answer": answer.outcome.headline,
-        **checked_table_data(answer.table_to_save, answer.checks),
+        "asked": [{**_named(key), "value": value} for key, value in answer.asked],
+        **({"comparison": list(map(_difference_data, answer.comparison))} if answer.comparison else {}),
+        **checked_table_data(answer.table, answer.checks),
         "options": options | ({"rank": True} if answer.ranked else {}),
         **({"varied": varied} if varied else {}),
-        "results": answer.results if answer.sweep is None else {"sweep": list(tidy_rows(answer))},
+        "results": answer.results if answer.sweep is None else {"sweep": tidy_rows(answer)},
         "cautions": list(answer.outcome.cautions),
     }
+
+
+def _named(key: str) -> dict[str, str]:
+    label, kind = split_key(key)
+    return {"name": label.replace(" ", "_"), "unit": unit_text(kind)}
+
+
+def _difference_data(each: Difference) -> dict[str, Any]:
+    return {**_named(each.key), "before": each.before, "after": each.after, "difference": each.difference}
 
 
 def refusal_data(error: HapagentError, study: str | None = None) -> dict[str, Any]:
@@ -45,8 +58,27 @@ def refusal_data(error: HapagentError, study: str | None = None) -> dict[str, An
 
 
 def to_json(data: Any) -> str:
-    """JSON with `null` for NaN and infinities. Takes NumPy values and paths too."""
-    return json.dumps(_plain(data), indent=2, allow_nan=False)
+    return "".join(json_pieces(data))
+
+
+def json_pieces(data: Any) -> Iterator[str]:
+    """JSON with `null` for NaN and infinities. Takes NumPy values and paths too.
+
+    An iterator, such as a sweep's rows, is written a row at a time, so that it is never whole in memory.
+    """
+    waiting: list[Iterator[Any]] = []
+    mark = os.urandom(8).hex()
+
+    def later(rows: Iterator[Any]) -> str:
+        waiting.append(rows)
+        return mark
+
+    first, *rest = json.dumps(_plain(data), indent=2, allow_nan=False, default=later).split(f'"{mark}"')
+    yield first
+    for rows, text in zip(waiting, rest, strict=True):
+        yield "["
+        yield from (f"{',' * bool(index)}\n      {json.dumps(_plain(row))}" for index, row in enumerate(rows))
+        yield f"\n    ]{text}"
 
 
 def _plain(data: Any) -> Any:

@@ -59,10 +59,3 @@ def standard_air(altitude: Floats, *, geometric: bool = False) -> Air:
         viscosity=1.458e-6 * temperature * root / (temperature + 110.4),
         speed_of_sound=(1.4 * GAS_CONSTANT) ** 0.5 * root,
     )
-
-
-def density_altitude(density: float, *, geometric: bool = False) -> float:
-    """The altitude [m] that has this density [kg/m³], held within the standard's range."""
-    heights = np.linspace(0, CEILING, 2000)
-    densities = standard_air(heights, geometric=geometric).density
-    return float(np.interp(-np.log(density), -np.log(densities), heights))

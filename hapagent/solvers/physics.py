@@ -1,5 +1,13 @@
 """Constants and conversions that more than one discipline uses."""
 
+import math
+from typing import Any
+
+import numpy as np
+
+from hapagent.solvers.arrays import Floats
+
+THERMAL_NOISE_PSD = 1.380649e-23 * 290  # W/Hz, kT at the standard noise temperature
 SPEED_OF_LIGHT = 299_792_458.0  # m/s
 MEAN_EARTH_RADIUS = 6_371_000.0  # m
 
@@ -7,10 +15,13 @@ MEAN_EARTH_RADIUS = 6_371_000.0  # m
 GASES = {"helium": 4.0026 / 28.9644, "hydrogen": 2.01588 / 28.9644}
 
 
-def from_decibels(value: float) -> float:
+def decibels(ratio: Floats) -> Any:
+    return 10 * np.log10(ratio)
+
+
+def from_decibels(value: Floats) -> Any:
     return 10 ** (value / 10)
 
 
-def gas_lift(density: float, volume: float, gas: str, purity: float) -> float:
-    """The mass [kg] that a full hull carries, with its gas at the air's pressure and temperature."""
-    return density * volume * purity * (1 - GASES[gas])
+def cylinder_volume(length: Floats, diameter: Floats) -> Any:
+    return math.pi / 4 * diameter**2 * length

@@ -89,6 +89,11 @@ class Records:
     def run(self, number: int) -> Run:
         return _run(self._numbered("runs", number, "run"))
 
+    def first_results(self, table: int) -> dict[str, Any]:
+        """Those of the run that first saved a table."""
+        rows = self._select("SELECT results FROM runs WHERE table_number = ? ORDER BY number LIMIT 1", table)
+        return json.loads(rows[0][0]) if rows else {}
+
     def add_turn(self, question: str, topic: dict[str, Any]) -> None:
         stored = _with_strings(topic, lambda text: self._stored(text, prefix="./"))
         with writing(self.workspace) as db:

@@ -1,4 +1,4 @@
-"""The studies. Each is the `STUDY` of the module that has its name."""
+"""What can be asked for: a study, which is the `STUDY` of the module that has its name, or any quantities."""
 
 from importlib import import_module
 
@@ -9,7 +9,14 @@ STUDY_NAMES = ("propulsion", "propeller", "budget", "q3e", "power-control", "spe
 
 
 def load_study(name: str) -> Study:
-    if name not in STUDY_NAMES:
-        raise UsageError(f"There is no study '{name}'. The studies are: {', '.join(STUDY_NAMES)}.")
-    study: Study = import_module(f"hapagent.studies.{name.replace('-', '_')}").STUDY
-    return study
+    """name: of a study, or of quantities between commas"""
+    spelled = name.strip().lower().replace("_", "-")
+    if spelled in STUDY_NAMES:
+        study: Study = import_module(f"hapagent.studies.{spelled.replace('-', '_')}").STUDY
+        return study
+    from hapagent.studies.quantities import study_of
+
+    try:
+        return study_of(name.split(","))
+    except UsageError as error:
+        raise UsageError(f"{error} The studies are: {', '.join(STUDY_NAMES)}.") from None

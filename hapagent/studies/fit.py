@@ -8,19 +8,20 @@ from typing import Any
 
 import numpy as np
 
+from hapagent.models.airship import FITTED_FOR
+from hapagent.models.hull import DIMENSIONS
+from hapagent.models.propeller.columns import check_design, column, design_rows, read_columns
+from hapagent.models.relation import Model, Run, Simulation, optional
+from hapagent.parameters.options import Option, Options
 from hapagent.parameters.sheets import Column
 from hapagent.parameters.table import Row, Table
 from hapagent.parameters.units import FRACTION, SPEED
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.propeller.surrogate import fit_map, held_out_predictions
 from hapagent.solvers.propulsion import BOUND_MIN_AIRSPEED, EfficiencyMap, power_uncertainty
-from hapagent.studies.hull import DIMENSIONS, with_hull
 from hapagent.studies.outcome import Grid, Outcome, Plot, Series
-from hapagent.studies.propeller.columns import check_design, column, design_rows, read_columns
-from hapagent.studies.ship import FITTED_FOR
-from hapagent.studies.study import Option, Options, Study
+from hapagent.studies.study import Study, own_outcome
 from hapagent.validators.check import Check, expect, require
-from hapagent.validators.gate import Admitted
 
 MIN_AIRSPEEDS = 4  # three fix the map, and one is held out
 USUAL_ERROR, MAX_ERROR = 0.02, 0.15  # relative RMS
@@ -45,12 +46,14 @@ def read_samples(path: Path) -> Samples:
     return Samples(airspeed, efficiency, design_rows(sheet, _CARRIED))
 
 
-def complete(table: Table, options: Options) -> Table:
-    table = table.with_defaults(read_samples(options["samples"]).design)
-    return with_hull(table) if any(name in table for name in DIMENSIONS) else table
+def inputs(table: Table, options: Options) -> list[str]:
+    """The map carries a hull only if one is stated."""
+    has_hull = any(row.name in DIMENSIONS and row.origin != "reference" for row in table)
+    return [*optional("altitude", "tail_factor", "sample_error"), *DIMENSIONS * has_hull]
 
 
-def envelope(table: Table, options: Options) -> Iterator[Check]:
+def check(model: Model) -> Iterator[Check]:
+    table, options = model.table, model.options
     path = options["samples"]
     samples = read_samples(path)
     yield from check_design(table, [row for row in samples.design if row.name in FITTED_FOR], path)
@@ -63,8 +66,9 @@ def envelope(table: Table, options: Options) -> Iterator[Check]:
     )
 
 
-def run(admitted: Admitted, options: Options) -> Outcome:
-    path, sample_error = options["samples"], admitted.table.get("sample_error")
+def run(model: Model) -> Run:
+    table, options = model.table, model.options
+    path, sample_error = options["samples"], table.get("sample_error")
     samples = read_samples(path)
     speed, measured = samples.airspeed, samples.efficiency
     fitted, held_out = fit_map(speed, measured), held_out_predictions(speed, measured)
@@ -94,8 +98,8 @@ def run(admitted: Admitted, options: Options) -> Outcome:
     )
     cells = (f"{len(speed)}", f"{results['rmse']:.2g}", f"{results['held_out_rmse']:.2g}", f"{fit_error:.2%}")
     grid = Grid(("samples", "RMSE", "held-out RMSE", "worst error in the bound"), (cells,))
-    checks, cautions = tuple(_checks(samples, fitted, path)), tuple(_cautions(admitted.table))
-    return Outcome(headline, results, (grid,), checks, cautions, _plots(samples, fitted))
+    checks, cautions = tuple(_checks(samples, fitted, path)), tuple(_cautions(table))
+    return Run(results, Outcome(headline, results, (grid,), cautions, _plots(samples, fitted)), checks)
 
 
 def map_rows(results: dict[str, Any]) -> tuple[Row, ...]:
@@ -164,14 +168,22 @@ def _plots(samples: Samples, fitted: EfficiencyMap) -> tuple[Plot, ...]:
     )
 
 
+_SIMULATION = Simulation(
+    name="fit",
+    gives=(),
+    run=run,
+    check=check,
+    inputs=inputs,
+    prepare=lambda table, options: read_samples(options["samples"]).design,
+    options=(Option("samples", "CSV of airspeed and efficiency.", "file"),),
+    equations=("η_p = c − α V^-β",),
+)
 STUDY = Study(
     name="fit",
     summary="Fit the propeller-efficiency map to CFD or test samples.",
     parameters=_CARRIED,
-    complete=complete,
-    envelope=envelope,
-    run=run,
+    simulation=_SIMULATION,
+    present=own_outcome,
+    queries=False,
     main_result="rmse",
-    options=(Option("samples", "CSV of airspeed and efficiency.", "file"),),
-    equations=("η_p = c − α V^-β",),
 )

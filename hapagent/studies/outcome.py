@@ -1,11 +1,11 @@
 """What a study reports, as data that the terminal, JSON, figures and pages each render."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal
 
 from hapagent.solvers.arrays import FloatArray
-from hapagent.validators.check import Check
 
 Numbers = Sequence[float] | FloatArray
 
@@ -56,18 +56,29 @@ class Heatmap:
     values: FloatArray
 
 
+class Deferred(Sequence[Plot | Heatmap]):
+    """Plots that are computed only if they are drawn."""
+
+    def __init__(self, make: Callable[[], Sequence[Plot | Heatmap]]) -> None:
+        self._make = cache(make)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._make()[index]
+
+    def __len__(self) -> int:
+        return len(self._make())
+
+
 @dataclass(frozen=True)
 class Outcome:
     """headline: the result in one sentence, with sensible digits
     results: JSON-ready values in SI, under keys that end in their unit
-    checks: post-study checks; one that fails withholds the results
     cautions: what to distrust, a sentence each
-    plots: read only when figures are drawn, so the sequence may compute them then
+    plots: read only when figures are drawn, so they may be `Deferred`
     """
 
     headline: str
     results: dict[str, Any]
     grids: tuple[Grid, ...] = ()
-    checks: tuple[Check, ...] = ()
     cautions: tuple[str, ...] = ()
     plots: Sequence[Plot | Heatmap] = ()

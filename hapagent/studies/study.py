@@ -1,76 +1,93 @@
-"""What a study declares. One declaration serves `solve`, `ask`, sweeps, reports and the docs."""
+"""A study is a name for a list of wanted quantities, with their presentation. It holds no physics."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from importlib import import_module
 
+from hapagent.engine.request import QUERY_OPTIONS
+from hapagent.engine.solve import Result
+from hapagent.models.relation import Model, Simulation
+from hapagent.parameters.catalogue import CATALOGUE, find_parameter
+from hapagent.parameters.options import Option, Options
+from hapagent.parameters.parameter import Parameter
 from hapagent.parameters.table import Table
-from hapagent.solvers.arrays import FloatArray, Floats
+from hapagent.solvers.arrays import FloatArray
 from hapagent.studies.outcome import Outcome
-from hapagent.validators.check import Check
-from hapagent.validators.gate import Admitted
-
-#: Every option of the study by name, with its default where the user gave none.
-Options = Mapping[str, Any]
-Values = Mapping[str, Floats]
-
-
-@dataclass(frozen=True)
-class Option:
-    """An input that is not a quantity. A "file" is read, and arrives as a Path, as does a "folder" to
-    write in. An "output" is a file to write, and arrives as an `Output`.
-
-    cue: a regular expression that sets it from a question. Its first group, if it has one, is the value;
-        the text that it matches is not read as a quantity.
-    """
-
-    name: str
-    help: str
-    type: Literal["switch", "file", "output", "folder", "text", "integer"] = "switch"
-    default: Any = None
-    choices: tuple[str, ...] = ()
-    cue: str | None = None
-
-    @property
-    def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
 
 
 @dataclass(frozen=True)
 class Study:
-    """A study. Its module imports slow libraries (scipy, numba, torch) only inside `run`.
-
-    parameters: every catalogue name that it accepts, in display order
-    complete: adds reference, assumed and derived rows to what the user and documents state, and drops the
-        document rows that this run will not use. Stated values are in range when it is called.
-    envelope: the study's own checks on the completed table, size limits among them
-    run: calls the solvers
-    main_result: the result that sweeps plot and that inputs are ranked by, unless another is asked for
-    results: the results that can be asked for, by key, with the words that ask; `with_results` sets them
-    examples: command lines for --help
-    equations: the model in plain lines, for reports
+    """parameters: the inputs that its help lists and that documents may supply, in display order
+    present: puts a result into words, tables and plots
+    main_result: the key that sweeps plot and that inputs are ranked by, unless another is asked for
+    simulation: the one whose results it gives
+    wants: the further quantities that it gives, for the rows that are stated
+    asked: for `solve QUANTITY`, the quantities named. These may be inputs, to be solved for.
+    renamed: the quantities that it shows under another name
+    results: the words that ask for each of its results, by key
+    needs: what a run that lacks one was not given.
+    queries: whether it takes --find, --where and the like
     cues: regular expressions that mark a question as this study's, each with its weight (1 weak, 3 decisive)
     unnamed: the parameters that a quantity in a question goes to, by its unit, when no word names one
     groups: the groups of parameters that a document may supply
     named_groups: further groups, which only a document that the user names may supply
-    vectorised: the numeric results for arrays of parameter values; sweeps then need no loop
-    curve: where a table has no operating point, the sweep that stands in for one in sweeps and rankings
+    curve: where it wants a curve and not a point, the sweep that stands in for it in sweeps and rankings
     """
 
     name: str
     summary: str
     parameters: tuple[str, ...]
-    complete: Callable[[Table, Options], Table]
-    envelope: Callable[[Table, Options], Iterable[Check]]
-    run: Callable[[Admitted, Options], Outcome]
+    present: Callable[[Result], Outcome]
     main_result: str
+    simulation: Simulation | None = None
+    wants: Callable[[Table, Options], Sequence[str]] = lambda table, options: ()
+    asked: tuple[str, ...] = ()
+    renamed: Mapping[str, str] = field(default_factory=dict)
     results: Mapping[str, str] = field(default_factory=dict)
-    options: tuple[Option, ...] = ()
+    needs: str = "an operating point"
+    own_options: tuple[Option, ...] = ()
+    queries: bool = True
     examples: tuple[str, ...] = ()
-    equations: tuple[str, ...] = ()
     cues: Mapping[str, int] = field(default_factory=dict)
     unnamed: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
     named_groups: tuple[str, ...] = ()
-    vectorised: Callable[[Table, Values, Options], Mapping[str, Floats]] | None = None
-    curve: Callable[[Table], dict[str, FloatArray]] | None = None
+    curve: Callable[[Model], dict[str, FloatArray]] | None = None
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        inner = self.simulation.options if self.simulation else ()
+        return (*inner, *self.own_options, *(QUERY_OPTIONS * self.queries))
+
+    def want(self, table: Table, options: Options) -> list[str]:
+        return [
+            *([self.simulation.name] if self.simulation else []),
+            *self.asked,
+            *self.wants(table, options),
+        ]
+
+    def quantity(self, name: str) -> Parameter:
+        """The quantity that a result's name or key stands for in this study."""
+        typed = name.strip().lower().replace("-", "_").replace(" ", "_")
+        own = (each for each, shown in self.renamed.items() if typed in (shown, self.key(each)))
+        return find_parameter(next(own, name))
+
+    def key(self, name: str) -> str:
+        """A quantity's key in this study's results."""
+        return CATALOGUE[name].key.replace(name, self.renamed.get(name, name), 1)
+
+    def quantity_key(self, key: str) -> str:
+        """The catalogue's key for one in this study's results."""
+        return next((CATALOGUE[name].key for name in self.renamed if self.key(name) == key), key)
+
+
+def presented_by(module: str) -> Callable[[Result], Outcome]:
+    """The `present` of a module that is slow to import."""
+    return lambda result: import_module(module).present(result)
+
+
+def own_outcome(result: Result) -> Outcome:
+    """The `present` of a task on files, such as a CFD case, whose run says what it did."""
+    assert result.model.run
+    outcome: Outcome = result.model.run.detail
+    return outcome

@@ -47,6 +47,8 @@ class Admitted:
 def check_table(table: Table, documents: Documents | None = None) -> list[Check]:
     """Grounding, ranges and consistency: the checks that hold for any study."""
     grounding = [_check_source(row, documents) for row in table if row.source or row.origin == "document"]
+    replaced = (row for row in table.displaced if row.source and not table.from_user(row.name))
+    grounding += [check for row in replaced if (check := _check_source(row, documents)).status == "fail"]
     ranges = [check_range(row) for row in table]
     impossible = [row.name for row, check in zip(table, ranges, strict=True) if check.status == "fail"]
     return [*grounding, *ranges, *check_consistency(table.without(*impossible))]

@@ -79,7 +79,7 @@ def test_a_hulls_volume_follows_each_change_of_its_dimensions(talk):
     expected = [
         [160, 34, box * 160 * 34**2],
         [180, 34, box * 180 * 34**2],
-        [180, 34, 120_000],
+        [180, (120_000 / box / 180) ** 0.5, 120_000],
         [180, 40, box * 180 * 40**2],
     ]
     assert hulls == [pytest.approx(hull) for hull in expected]

@@ -41,9 +41,14 @@ def test_every_point_of_a_vectorised_grid_equals_a_single_run(axes):
         assert dict(columns)["drag_n"][index] == pytest.approx(single["drag_n"])
 
 
-def test_one_point_outside_the_model_refuses_the_sweep():
+@pytest.mark.parametrize("jobs", [None, 1])
+def test_a_point_outside_the_model_is_marked_and_the_rest_are_given(jobs):
+    answer = solve(airspeed=[5, 30, 10], jobs=jobs)
+    assert answer.results[POWER] == pytest.approx([603.8, np.nan, 4133.9], rel=2e-4, nan_ok=True)
+    assert list(answer.results["refused"]) == ["", "failed: airspeed is on the efficiency map", ""]
+    assert "1 of 3 points has no result. An airspeed of 30 m/s" in answer.outcome.cautions[0]
     with pytest.raises(Refusal, match="30 m/s"):
-        solve(airspeed=[5, 30, 10])
+        solve(airspeed=[30, 40], jobs=jobs)
 
 
 def test_a_grid_past_the_limit_is_refused():
@@ -53,7 +58,7 @@ def test_a_grid_past_the_limit_is_refused():
 
 def test_altitudes_with_no_airspeed_are_compared_along_the_curve():
     answer = solve(altitude="18,20km")
-    assert answer.outcome.headline.endswith("and 53.5 kW at 20 km.")
+    assert answer.outcome.headline.endswith("and 53.5 kW at 20 km. The difference is -16.1 kW (-23.1%).")
     assert "air_density" not in answer.table
 
 

@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 
 from hapagent.errors import HapagentError, Refusal, UsageError
 from hapagent.parameters.catalogue import CATALOGUE
-from hapagent.parameters.given import Sweep, Uncertain, given_text, read_given
+from hapagent.parameters.given import Change, Sweep, Uncertain, given_text, read_given
 
 
 def numbers(name, text):
     read = read_given(CATALOGUE[name], text)
+    if isinstance(read, Change):
+        return read.factor
     if isinstance(read, Uncertain):
         return [read.low, read.value, read.high]
     return list(read.values) if isinstance(read, Sweep) else read

@@ -93,7 +93,8 @@ def test_what_is_no_number_is_an_error(text):
 
 @given(st.sampled_from(list(CATALOGUE.values())), st.floats(1e-6, 1))
 def test_a_shown_value_reads_back(parameter, share):
-    value = parameter.possible[0] + share * (parameter.possible[1] - parameter.possible[0])
+    low, high = max(parameter.possible[0], -1e9), min(parameter.possible[1], 1e15)
+    value = low + share * (high - low)
     assert parameter.parse(parameter.format(value)) == pytest.approx(value, rel=3e-3)
 
 

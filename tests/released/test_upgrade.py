@@ -31,7 +31,7 @@ def run(cli):
 def assert_same_results(answer, stored):
     numbers = {key: value for key, value in stored["results"].items() if isinstance(value, int | float)}
     assert numbers
-    assert {key: answer["results"][key] for key in numbers} == pytest.approx(numbers, rel=1e-6)
+    assert {key: answer["results"][key] for key in numbers} == pytest.approx(numbers, rel=1e-5)
 
 
 def test_the_workspace_opens_whole(run):

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hapagent.solvers.atmosphere import density_altitude, standard_air
+from hapagent.solvers.atmosphere import standard_air
 
 
 # ICAO Standard Atmosphere (1993), which is the 1976 standard at these heights.
@@ -27,10 +27,9 @@ def test_air_matches_the_published_standard(
 
 
 @given(st.floats(1, 84_000))
-def test_air_is_in_hydrostatic_balance_and_density_gives_back_the_altitude(altitude):
+def test_air_is_in_hydrostatic_balance(altitude):
     air = standard_air(altitude + np.array([-0.5, 0, 0.5]))
     assert air.pressure[0] - air.pressure[2] == pytest.approx(air.density[1] * 9.80665, rel=1e-4)
-    assert density_altitude(air.density[1]) == pytest.approx(altitude, abs=3)
 
 
 @pytest.mark.parametrize("altitude", [-1, 90_000, np.nan])

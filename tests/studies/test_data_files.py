@@ -9,11 +9,11 @@ import openpyxl
 import pytest
 
 from hapagent.errors import HapagentError
+from hapagent.models.propeller.files import read_blade, read_polar
+from hapagent.models.users import read_users
+from hapagent.models.wind.files import read_wind
 from hapagent.parameters.files import read_table
 from hapagent.studies.cfd.audit import read_monitors
-from hapagent.studies.propeller.files import read_blade, read_polar
-from hapagent.studies.radio.users import read_users
-from hapagent.studies.wind.files import read_wind
 
 HEAD, CURVE = "alpha,cl,cd\n", "-2,0.2,0.02\n5,0.9,0.01\n9.5,1,0.03\n"
 SPACED = CURVE.replace(",", "  ")

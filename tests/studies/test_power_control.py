@@ -9,7 +9,7 @@ import pytest
 
 import hapagent
 from hapagent.agent.questions.planning import plan_question
-from hapagent.studies.power_control.trial import run_trial
+from hapagent.models.learning.device_trial import run_trial
 
 QUICK = {"episodes": 200, "num_seeds": 2, "test_episodes": 20}
 PAPERS_BASELINES = ("random", "round-robin", "max-snr", "fixed")
@@ -118,8 +118,8 @@ def test_a_hopeless_or_trivial_design_is_a_result(inputs):
 @pytest.mark.parametrize(
     ("inputs", "cause"),
     [
-        ({"as_published": True, "altitude": "18 km", "environment": "urban"}, "--altitude and --environment"),
-        ({"energy_scale": 5}, "add --as-published"),
+        ({"as_published": True, "altitude": "18 km", "environment": "urban"}, "does not use the altitude"),
+        ({"energy_scale": 5}, "does not use the energy scale"),
         ({"altitude": 100}, "10 to 35 km"),
         ({"snr_threshold": -5}, "below the 2.1 dB"),
         ({"airtime": 20}, "longer than slot_duration"),

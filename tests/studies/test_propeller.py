@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import hapagent
-from hapagent.studies.propeller.files import read_blade, read_polar
+from hapagent.models.propeller.files import read_blade, read_polar
 
 EXAMPLE = Path(__file__).parents[2] / "examples/design-transfer"
 XFOIL = """\

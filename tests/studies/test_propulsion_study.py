@@ -55,7 +55,7 @@ def test_a_refusal_has_status_3_a_json_document_and_no_results(cli):
         {"propulsion_power": "50 MW", "propeller_efficiency": 0.8},
         {"airspeed": 10, "propulsion_power": 5000},
         {"hull_length": 20},
-        {"hull_volume": 850_000},
+        {"hull_length": 140, "hull_diameter": 34, "hull_volume": 850_000},
         {"map_c": 0.7},
         {"air_density": 1.225},
     ],
@@ -98,7 +98,8 @@ def test_changing_one_dimension_rederives_what_depends_on_it(base):
 
     assert hull(hull_length=1.5 * length) == [1.5 * length, diameter, 1.5 * volume]
     assert hull(hull_diameter=1.1 * diameter) == [length, 1.1 * diameter, 1.21 * volume]
-    assert hull(hull_volume=1.05 * volume) == [length, diameter, 1.05 * volume]
+    assert hull(hull_volume=8 * volume) == [2 * length, 2 * diameter, 8 * volume]
+    assert hull(hull_volume=volume, hull_length=length / 1.21) == [length / 1.21, 1.1 * diameter, volume]
 
 
 def test_saved_json_reruns_to_the_same_numbers_and_a_new_altitude_rederives_the_air(cli):

@@ -10,10 +10,12 @@ import pytest
 import hapagent
 from hapagent.agent.questions.planning import plan_question
 from hapagent.agent.run import run_request
+from hapagent.engine.pose import pose
+from hapagent.engine.request import Request
 from hapagent.errors import HapagentError, Refusal
+from hapagent.models.radio import satisfied_users
 from hapagent.parameters.table import Row, Source, Table
 from hapagent.studies.q3e import STUDY
-from hapagent.studies.radio import satisfied_users
 
 GAIN, STATIC = 10**-9.7323, 48.877  # the paper's γ and P_t
 NOISY = {"noise_power": "-80 dBm"}
@@ -117,10 +119,9 @@ def test_a_budget_below_static_power_serves_no_one(supply, method):
     assert "No user is served" in answer.outcome.headline
 
 
-def test_a_whole_design_without_a_wind_runs_and_names_what_it_leaves_out():
-    answer = q3e(hull_length=150, platform_power="25 kW", comm_power=100)
-    assert answer.results["rf_budget_w"] == pytest.approx((100 - STATIC) / 2)
-    assert any("no part: platform_power, hull_length" in check.message for check in answer.checks)
+def test_a_whole_design_without_a_wind_runs_on_the_radios_own_power():
+    Path("ship.toml").write_text('hull_length = 150\nplatform_power = "25 kW"\ncomm_power = 100')
+    assert q3e(params="ship.toml").results["rf_budget_w"] == pytest.approx((100 - STATIC) / 2)
 
 
 def test_coincident_users_get_one_beam_and_zero_forcing_names_them():
@@ -166,11 +167,11 @@ def test_extreme_links_stay_within_their_budget(inputs):
         ({"num_antennas": 999_983}, "4,096 a side"),
         ({"array_rows": 7}, "split evenly"),
         ({"coverage_radius": "600 km"}, "horizon"),
-        ({"user_rate": 1e6, "low_rate": 2e6}, "one rate"),
-        ({"noise_power": "-80 dBm", "noise_figure": 5}, "Leave one of them out"),
+        ({"user_rate": 1e6, "low_rate": 2e6}, "not both"),
+        ({"noise_power": "-80 dBm", "noise_figure": 5}, "not both"),
         ({"platform_power": "25 kW"}, "--airspeed"),
         ({"airspeed": 18}, "--platform-power"),
-        ({"baseline_weight": 0.3}, "--method acor"),
+        ({"baseline_weight": 0.3}, "does not use the baseline weight"),
     ],
 )
 def test_what_cannot_be_used_is_refused_with_its_mend(inputs, says):
@@ -217,9 +218,8 @@ def test_a_file_replaces_a_documents_users_and_a_users_budget_its_power():
         "hull_length": 90,
     }
     rows = [Row(name, value, "document", Source("a.pdf", 1, "")) for name, value in stated.items()]
-    options = {option.name: option.default for option in STUDY.options}
-    options["users"] = Path(users_file((0, 0, 1e6)))
-    table = STUDY.complete(Table((*rows, Row("comm_power", 90, "user"))), options)
+    request = Request(STUDY, (Table(tuple(rows)),), {"comm_power": 90}, {"users": users_file((0, 0, 1e6))})
+    table = Table(tuple(node.row for node in pose(request).plan.values() if node.row))
     assert (table["num_users"], table["num_antennas"]) == (1, 64)
     assert not {"coverage_radius", "transmit_power", "hull_length"} & table.values().keys()
 
@@ -240,13 +240,13 @@ def test_rows_run_along_x():
 @pytest.mark.parametrize(
     ("inputs", "dbm", "origin"),
     [
-        ({}, -96.975, "assumed"),
+        ({}, -96.975, "derived"),
         ({"noise_figure": 3, "bandwidth": "20 MHz"}, -97.965, "derived"),
         ({"noise_psd": "-170 dBm/Hz"}, -100, "derived"),
         ({"noise_psd": "-174 dBm/Hz", "noise_figure": 9}, -95, "derived"),
     ],
 )
-def test_noise_comes_from_what_is_stated_or_else_is_assumed(inputs, dbm, origin):
+def test_noise_comes_from_what_is_stated_or_else_is_thermal(inputs, dbm, origin):
     row = q3e(**inputs).table.row("noise_power")
     assert (10 * math.log10(row.value) + 30, row.origin) == (pytest.approx(dbm, abs=1e-3), origin)
 
@@ -255,7 +255,7 @@ def test_users_for_an_array_of_powers_match_single_runs():
     powers, inputs = np.array([-5, 48, 50, 60, 100, 900.0]), {"num_users": 20, **NOISY}
     answer = q3e(**inputs)
     singles = [q3e(comm_power=max(power, 0), **inputs).results["satisfied_users"] for power in powers]
-    assert satisfied_users(answer.table, answer.options, powers).tolist() == singles
+    assert satisfied_users(answer.values, answer.options, powers).tolist() == singles
     assert len(set(singles)) > 3
 
 

@@ -14,14 +14,14 @@ from hapagent.agent.llm.chat import Chat
 from hapagent.agent.llm.settings import configured_server
 from hapagent.agent.questions.phrases import named_in
 from hapagent.agent.questions.planning import plan_question
-from hapagent.agent.request import Request
 from hapagent.agent.versions import Saved, is_overridden, run_cited, save_run, with_tables
+from hapagent.engine.request import Request
 from hapagent.errors import Refusal, UsageError
 from hapagent.knowledge.library import Library
 from hapagent.knowledge.passage import Passage
+from hapagent.models.air import AIR_PARAMETERS
+from hapagent.models.hull import DIMENSIONS
 from hapagent.parameters.table import Row, Table
-from hapagent.studies.air import AIR_PARAMETERS
-from hapagent.studies.hull import DIMENSIONS
 from hapagent.studies.study import Study
 from hapagent.validators.gate import TableRefusal
 
@@ -139,7 +139,7 @@ def answer_request(
         if brief.source and draft.document:
             require_design(request, draft)
         layered, citations = with_tables(
-            replace(request, layers=(draft.table,)), brief.table, brief.params, brief.force
+            replace(request, layers=(draft.table,), lenient=True), brief.table, brief.params, brief.force
         )
         if draft.document:
             citations.from_library(draft.document)

@@ -17,13 +17,13 @@ from hapagent.agent.questions.planning import (
     studies_for,
 )
 from hapagent.agent.questions.quantities import find_quantities
+from hapagent.agent.questions.subject import RESULT
 from hapagent.agent.questions.wording import normalise
-from hapagent.agent.request import Request
+from hapagent.engine.request import Request
 from hapagent.errors import Refusal, UsageError
 from hapagent.knowledge.library import Library
 from hapagent.parameters.numbers import NUMBER
 from hapagent.parameters.table import Row, Table
-from hapagent.studies.asked import RESULT
 from hapagent.studies.study import Study
 
 _OPENERS = (

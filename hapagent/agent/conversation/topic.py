@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hapagent.agent.conversation.ask import input_names
-from hapagent.agent.request import Request
+from hapagent.agent.questions.subject import RESULT, input_name
+from hapagent.engine.request import QUERY_OPTIONS, Request
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.given import describe_given, given_text, read_given
 from hapagent.studies import load_study
-from hapagent.studies.asked import RESULT, input_name
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,8 @@ class Topic:
         study = request.study
         earlier = load_study(self.study).options if self.study else ()
         shared = {option.name for option in study.options if option in earlier and option.type != "output"}
+        if study.name != self.study:
+            shared -= {option.name for option in QUERY_OPTIONS}
         below = Request(study).with_inputs(
             {name: raw for name, raw in standing.items() if name in input_names(study)}
             | {name: text for name, text in self.values.items() if name in study.parameters}
@@ -74,7 +76,11 @@ class Topic:
             study=request.study.name,
             values=self.values | {name: given_text(given) for name, given in request.values.items()},
             options={
-                name: os.path.abspath(os.path.expanduser(value)) if name in files else str(value)
+                name: os.path.abspath(os.path.expanduser(value))
+                if name in files
+                else value
+                if isinstance(value, list | tuple)
+                else str(value)
                 for name, value in request.options.items()
                 if value is not None
             },

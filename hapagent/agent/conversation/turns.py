@@ -34,7 +34,7 @@ from hapagent.agent.conversation.topic import Topic
 from hapagent.agent.drafter import Draft
 from hapagent.agent.llm.chat import Chat
 from hapagent.agent.questions.planning import MAX_QUESTION_CHARACTERS, unread_caution
-from hapagent.agent.request import Request
+from hapagent.engine.request import Request
 from hapagent.errors import HapagentError, Refusal, UsageError
 from hapagent.parameters.table import Row, Table
 from hapagent.store.records import Records

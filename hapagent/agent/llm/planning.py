@@ -12,7 +12,7 @@ from hapagent.agent.questions.phrases import phrases_in
 from hapagent.agent.questions.planning import MAX_STRANGE_WORDS, is_literature, plan_question, strange_words
 from hapagent.agent.questions.quantities import Quantity, find_quantities
 from hapagent.agent.questions.wording import normalise
-from hapagent.agent.request import Request
+from hapagent.engine.request import Request
 from hapagent.errors import Refusal
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.given import Given, describe_given
@@ -126,7 +126,9 @@ def _joint(studies: Sequence[Study]) -> Study:
         studies[0],
         name=" or ".join(study.name for study in studies),
         parameters=tuple(dict.fromkeys(name for study in studies for name in study.parameters)),
-        options=tuple(dict.fromkeys(option for study in studies for option in study.options)),
+        own_options=tuple(dict.fromkeys(option for study in studies for option in study.options)),
+        simulation=None,
+        queries=False,
         unnamed=tuple(name for study in studies for name in study.unnamed),
     )
 

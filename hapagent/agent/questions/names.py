@@ -9,7 +9,7 @@ from hapagent.agent.questions.phrases import LINKS, phrases_in
 from hapagent.agent.questions.quantities import Quantity, is_list_gap
 from hapagent.errors import HapagentError, Refusal
 from hapagent.parameters.catalogue import CATALOGUE
-from hapagent.parameters.given import Given, Sweep, Uncertain, read_given, read_with_implied
+from hapagent.parameters.given import Change, Given, Sweep, Uncertain, read_given, read_with_implied
 from hapagent.parameters.parameter import Parameter
 from hapagent.parameters.units import FREQUENCY, LENGTH
 from hapagent.studies import STUDY_NAMES, load_study
@@ -123,6 +123,8 @@ def _first_value(parameter: Parameter, quantity: Quantity) -> float | None:
     try:
         given = read_given(parameter, quantity.text)
     except HapagentError:
+        return None
+    if isinstance(given, Change):
         return None
     return (
         given.values[0]

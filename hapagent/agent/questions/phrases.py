@@ -6,6 +6,7 @@ from functools import cache
 
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.parameter import Parameter
+from hapagent.studies import STUDY_NAMES, load_study
 
 _SPACE = r"[\s_-]"
 
@@ -49,7 +50,8 @@ def named_last(text: str) -> list[Parameter]:
 def _all_phrases() -> list[tuple[str, tuple[Parameter, str, bool]]]:
     """Each way to name a parameter: its letters alone, and what `phrases_in` gives for it."""
     phrases = []
-    for parameter in CATALOGUE.values():
+    inputs = {name for study in map(load_study, STUDY_NAMES) for name in study.parameters}
+    for parameter in (each for each in CATALOGUE.values() if each.name in inputs):
         for loose, names in ((False, (parameter.label, *parameter.aliases)), (True, parameter.cues)):
             for name in dict.fromkeys(names):
                 words = re.split(_SPACE, name)

@@ -12,19 +12,20 @@ from hapagent.agent.questions.phrases import phrases_in
 from hapagent.agent.questions.quantities import find_quantities
 from hapagent.agent.questions.subject import (
     DEPENDS_ON,
+    RESULT,
     asked_result,
     refuse_unknown,
     refuse_unsolved,
     refuse_unvaried,
+    result_name,
 )
 from hapagent.agent.questions.wording import normalise
 from hapagent.agent.questions.words import FILLER_WORDS, PLAIN_WORDS
-from hapagent.agent.request import Request
+from hapagent.engine.request import Request
 from hapagent.errors import Refusal, UsageError
 from hapagent.parameters.given import Sweep
 from hapagent.parameters.units import KINDS
 from hapagent.studies import STUDY_NAMES, load_study
-from hapagent.studies.asked import RESULT, result_name
 from hapagent.studies.study import Study
 from hapagent.validators.ranges import USUAL_HAP_ALTITUDES
 
@@ -152,7 +153,7 @@ def _plan(question: str, study: Study, *, by_cues: bool) -> Request:
     along = not rank and result != "best_altitude_m" and re.search(_ALONG_ALTITUDE, text, re.IGNORECASE)
     if along and "altitude" in set(study.parameters) - set(values):
         values["altitude"] = Sweep(np.linspace(*USUAL_HAP_ALTITUDES, 5))
-    if [option.name for option in study.options].count(RESULT) == 1:  # else it stands for several studies
+    if " or " not in study.name:  # else it stands for several studies
         refuse_unsolved(text, study, values)
         if not rank:
             refuse_unvaried(text, study, values)

@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection
 
 from hapagent.agent.questions.phrases import named_first, phrases_in
 from hapagent.errors import Refusal
-from hapagent.studies.asked import HOW_FAST, input_name, result_name
 from hapagent.studies.result_keys import split_key
 from hapagent.studies.study import Study
+from hapagent.studies.words import HOW_FAST
 
+RESULT = "result"
 _SPEEDS = {"airspeed", "top_airspeed"}
 _RANGE = "a range to compare, as in 'from 10 to 20' with its unit"
 _RANKED_FOR = r"\b(?:most|effect|impact|influence|important|influential) (?:for|on) "
@@ -29,6 +30,17 @@ _SUBJECT_END = (
     r"[,;.?!\d]|\b(?:at|in|with|for|on|to|if|is|are|do|does|can|could|will|would|should|and|about|most"
     r"|happens|matters?|has|have)\b"
 )
+
+
+def result_name(key: str) -> str:
+    """A result as --result takes it: `drag_n` is "drag"."""
+    return split_key(key)[0].replace(" ", "-")
+
+
+def input_name(name: str) -> str:
+    """The parameter that sets what a result finds: "required-array-area" finds `array_area`."""
+    found = re.sub("^(required|best|max)-", "", name).replace("-", "_")
+    return {"top_wind": "airspeed"}.get(found, found)
 
 
 def asked_result(text: str, study: Study, given: Collection[str]) -> str | None:

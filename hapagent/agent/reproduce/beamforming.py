@@ -6,12 +6,11 @@ import numpy as np
 
 from hapagent.agent.reproduce.claim import Claim, Figure, between, printed
 from hapagent.agent.reproduce.runs import gain, run
+from hapagent.models.beamforming.measures import totals
+from hapagent.models.beamforming.methods import allocations
+from hapagent.models.radio import policy_for
+from hapagent.models.users import load_users
 from hapagent.solvers.arrays import FloatArray
-from hapagent.studies.q3e.methods import allocations
-from hapagent.studies.q3e.results import totals
-from hapagent.studies.radio import policy_for
-from hapagent.studies.radio.power import rf_budget
-from hapagent.studies.radio.users import load_users
 
 CAPS = np.arange(70.0, 601, 10)  # W that the radio may draw: the axis of Fig. 10
 NOISE = "-80 dBm"
@@ -25,9 +24,9 @@ radio = partial(run, "q3e", as_published=True, noise_power=NOISE)
 @cache
 def swept(method: str) -> dict[str, FloatArray]:
     """A method's totals at each cap, with the watts by which its beams exceed the RF budget."""
-    table, options = radio().table, radio().options
+    table, options = radio().values, radio().options
     policy = policy_for(table, load_users(table, options), as_published=True)
-    budgets = [float(rf_budget(table.values(), cap)) for cap in CAPS]
+    budgets = ((CAPS - table["static_power"]) * table["pa_efficiency"]).tolist()
     found = allocations(method, policy, budgets, BASELINE_WEIGHT, options["seed"])
     rows = [totals(table, *pair) for pair in zip(found, budgets, strict=True)]
     columns = {key: np.array([row[key] for row in rows]) for key in rows[0]}

@@ -6,8 +6,8 @@ import numpy as np
 
 from hapagent.agent.reproduce.claim import Claim, about, above, below, between, printed
 from hapagent.agent.reproduce.runs import gain, policy, run
+from hapagent.models.learning.experiment import LEARNER
 from hapagent.solvers.arrays import FloatArray
-from hapagent.studies.learning import LEARNER
 
 EFFICIENCY, MEDIAN = "efficiency_bps_per_hz_per_watt", "median_slot_efficiency_bps_per_hz_per_watt"
 THROUGHPUT = "throughput_bps_per_hertz"

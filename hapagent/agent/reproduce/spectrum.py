@@ -7,8 +7,8 @@ import numpy as np
 
 from hapagent.agent.reproduce.claim import Claim, Figure, above, below, between, printed
 from hapagent.agent.reproduce.runs import curve, gain, policy, run
+from hapagent.models.learning.experiment import LEARNER
 from hapagent.solvers.arrays import FloatArray
-from hapagent.studies.learning import LEARNER
 
 REWARD, THROUGHPUT, FAIRNESS = 37.5, 28.5, 0.75
 LEARNED_INTERFERENCE, RANDOM_INTERFERENCE = 34.2, 46.4

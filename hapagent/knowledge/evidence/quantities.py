@@ -39,7 +39,7 @@ _START += r"(?<!_\{)(?<!\^[-{\[])(?<![^\W\d]-)"
 _NUMBER = re.compile(rf"{_START}(?P<sign>{_SIGN})?(?:{_FLATTENED}|{_SMALL}|(?P<plain>{UNSIGNED}))", re.ASCII)
 #: Without a unit these may be two numbers: 1,2 and 64 128. So may 1/2, as in "uplink/downlink".
 _MAYBE_TWO = re.compile(
-    r"(?!0,|\d+ \d00(?!\d)|\d+ \d{3}(?: [a-z]|\.?$))\d+(?=,\d\d?(?!\d|,\d{3})|,\d{4}| \d{3}(?!\d))"
+    r"(?!0,|\d+ \d00(?!\d)|\d+ \d{3}(?:\.\d+)?(?: [a-z]|\.?$))\d+(?=,\d\d?(?!\d|,\d{3})|,\d{4}| \d{3}(?!\d))"
 )
 _NEVER_ONE = re.compile(r"(?!1/100)\d+(?=/|,\d\d?,\d\d?(?!\d|,\d{3}))")
 _LABEL_NUMBER = re.compile(r"(?:(?<=Fig\. )|(?<=Figure )|(?<=Table )|(?<=Case ))\d+ \d")

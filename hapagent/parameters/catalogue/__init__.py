@@ -21,12 +21,12 @@ CATALOGUE: dict[str, Parameter] = {p.name: p for module in _MODULES for p in mod
 def find_parameter(key: str) -> Parameter:
     """The parameter that a file key or keyword names, in any letter case and with spaces or dashes."""
     words = " ".join(key.lower().replace("_", " ").replace("-", " ").split())
-    named = [p for p in CATALOGUE.values() if words == p.label]
+    named = [p for p in CATALOGUE.values() if words == p.label or key == p.key]
     matches = named or [p for p in CATALOGUE.values() if words in p.aliases]
     if len(matches) == 1:
         return matches[0]
     from difflib import get_close_matches
 
     close = [p.name for p in matches] or get_close_matches(words.replace(" ", "_"), CATALOGUE, n=3)
-    hint = f"Did you mean {' or '.join(close)}?" if close else "'hapagent solve STUDY --help' lists them."
+    hint = f"Did you mean {' or '.join(close)}?" if close else "'hapagent solve --help' lists them."
     raise UsageError(f"'{key}' is not a parameter. {hint}")

@@ -1,9 +1,10 @@
 """Parameters of the array, its circuits and its users."""
 
-from hapagent.parameters.parameter import Parameter, Wording
-from hapagent.parameters.units import COUNT, DATA_RATE, GAIN, LENGTH, POWER, RATIO
+from hapagent.parameters.parameter import PAPER, Default, Parameter, Wording
+from hapagent.parameters.units import BITS_PER_JOULE, COUNT, DATA_RATE, FRACTION, GAIN, LENGTH, POWER, RATIO
 
 RATES, USUAL_RATES = (1, 1e13), (1e3, 1e11)
+_CLASSES = "tops of the paper's classes"
 
 PARAMETERS = (
     Parameter(
@@ -15,7 +16,12 @@ PARAMETERS = (
         depends_on=("num_antennas",),
     ),
     Parameter(
-        "element_spacing", "Spacing of the array's elements, in wavelengths", RATIO, (0.1, 10), (0.4, 1)
+        "element_spacing",
+        "Spacing of the array's elements, in wavelengths",
+        RATIO,
+        (0.1, 10),
+        (0.4, 1),
+        default=Default(0.5, PAPER, origin="reference"),
     ),
     Parameter(
         "transmit_gain",
@@ -41,6 +47,7 @@ PARAMETERS = (
             beside="directional",
             plausible=(-30, 15),
         ),
+        default=Default(3, PAPER, (0, 8), origin="reference"),
     ),
     Parameter(
         "receive_gain",
@@ -59,6 +66,7 @@ PARAMETERS = (
         ),
         symbols=("G_user", "G_r", "G_rx", "G_UE"),
         wording=Wording(others="hap satellite leo uav bs gateway"),
+        default=Default(3, PAPER, (-3, 3), origin="reference"),
     ),
     Parameter(
         "rf_chain_power",
@@ -70,6 +78,7 @@ PARAMETERS = (
         aliases=("rf chain power", "per-rf chain power", "rf chain power consumption", "power per rf chain"),
         symbols=("P_RFC", "P_RF"),
         cues=("chain", "chains"),
+        default=Default(0.338, PAPER, (0.2, 2), origin="reference"),
     ),
     Parameter(
         "oscillator_power",
@@ -80,6 +89,7 @@ PARAMETERS = (
         aliases=("local oscillator power", "oscillator power", "power consumption of local oscillator"),
         symbols=("P_LO",),
         cues=("oscillator",),
+        default=Default(0.005, PAPER, origin="reference"),
     ),
     Parameter(
         "baseband_power",
@@ -90,6 +100,7 @@ PARAMETERS = (
         aliases=("baseband power", "baseband power consumption", "power consumption of baseband beamformer"),
         symbols=("P_BB",),
         cues=("baseband",),
+        default=Default(0.2, PAPER, origin="reference"),
     ),
     Parameter(
         "coverage_radius",
@@ -99,6 +110,7 @@ PARAMETERS = (
         group="radio",
         aliases=("coverage radius", "service area radius", "radius of the coverage area"),
         cues=("radius", "within", "coverage"),
+        default=Default(20e3, "users lie at random in it"),
     ),
     Parameter(
         "user_rate",
@@ -110,15 +122,45 @@ PARAMETERS = (
         cues=("each", "rate"),
     ),
     Parameter(
-        "low_rate", "Rate that the first of every three seeded users asks for", DATA_RATE, RATES, USUAL_RATES
+        "low_rate",
+        "Rate that the first of every three seeded users asks for",
+        DATA_RATE,
+        RATES,
+        USUAL_RATES,
+        default=Default(30e6, _CLASSES),
     ),
-    Parameter("medium_rate", "Rate that the second of them asks for", DATA_RATE, RATES, USUAL_RATES),
-    Parameter("high_rate", "Rate that the third of them asks for", DATA_RATE, RATES, USUAL_RATES),
+    Parameter(
+        "medium_rate",
+        "Rate that the second of them asks for",
+        DATA_RATE,
+        RATES,
+        USUAL_RATES,
+        default=Default(60e6, _CLASSES),
+    ),
+    Parameter(
+        "high_rate",
+        "Rate that the third of them asks for",
+        DATA_RATE,
+        RATES,
+        USUAL_RATES,
+        default=Default(90e6, _CLASSES),
+    ),
     Parameter(
         "baseline_weight",
         "Weight ω of efficiency against satisfied users, for the PPO and ACOR baselines",
         RATIO,
         (0, 1),
         cues=("omega",),
+        default=Default(0.5, "the paper gives no ω"),
+    ),
+    Parameter("satisfied_users", "Users who get their rate", COUNT, (0, 1e9)),
+    Parameter("served_users", "Users who get a beam", COUNT, (0, 1e9)),
+    Parameter("satisfaction_ratio", "Share of the users who get their rate", FRACTION, (0, 1)),
+    Parameter("sum_rate", "Sum of the users' mean rates", DATA_RATE, (0, 1e15)),
+    Parameter("energy_efficiency", "Sum rate over the power that the radio draws", BITS_PER_JOULE, (0, 1e15)),
+    Parameter("radiated_power", "Power that the beams radiate", POWER, (0, 1e7)),
+    Parameter("drawn_power", "Power that the radio draws", POWER, (0, 1e8)),
+    Parameter(
+        "comm_power_for_all", "Least power that the radio must draw to satisfy every user", POWER, (0, 1e15)
     ),
 )

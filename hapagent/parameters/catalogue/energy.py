@@ -1,27 +1,41 @@
 """Parameters of sunlight, storage, mass and wind."""
 
-from hapagent.parameters.parameter import Parameter, Wording
+from hapagent.parameters.parameter import PAPER, Default, Parameter, Wording
 from hapagent.parameters.units import (
     ANGLE,
     AREA,
     AREAL_DENSITY,
+    AREAL_ENERGY,
     COUNT,
     ENERGY,
     FRACTION,
     LATITUDE,
+    LENGTH,
     LONGITUDE,
     MASS,
+    POWER,
     RATIO,
     SPECIFIC_ENERGY,
     SPECIFIC_POWER,
     SPEED,
+    TIME,
 )
 
 WATT_HOUR = 3600.0
+#: The baseline of Sharpe, Dewald and Hansman's study of solar aircraft. The pack is 450 Wh/kg cells at a
+#: packing factor of 0.89; the array is 0.255 kg/m² cells with a tenth more for wiring.
+_SHARPE = "as Sharpe et al. do for an aircraft"
 MAX_TOP_AIRSPEED = 88.0  # m/s, Mach 0.3 in the stratosphere
 
 PARAMETERS = (
-    Parameter("latitude", "Latitude of the station, north positive", LATITUDE, (-90, 90), cues=("lat",)),
+    Parameter(
+        "latitude",
+        "Latitude of the station, north positive",
+        LATITUDE,
+        (-90, 90),
+        cues=("lat",),
+        default=Default(40, "a middle latitude"),
+    ),
     Parameter(
         "longitude",
         "Longitude of the station, east positive; it places the sun against time stamps",
@@ -30,7 +44,13 @@ PARAMETERS = (
         cues=("lon",),
     ),
     Parameter("day_of_year", "The date as a number, so that it can be swept", COUNT, (1, 366)),
-    Parameter("heading", "Where the nose points, clockwise from north", ANGLE, (0, 360)),
+    Parameter(
+        "heading",
+        "Where the nose points, clockwise from north",
+        ANGLE,
+        (0, 360),
+        default=Default(270, "stratospheric winds blow mostly east or west"),
+    ),
     Parameter(
         "top_airspeed",
         "Highest airspeed that the drive is built for",
@@ -39,6 +59,7 @@ PARAMETERS = (
         aliases=tuple(
             f"{most} {speed}" for most in ("top", "max", "maximum", "dash") for speed in ("airspeed", "speed")
         ),
+        default=Default(25, PAPER, origin="reference"),
     ),
     Parameter(
         "array_area",
@@ -58,6 +79,7 @@ PARAMETERS = (
         group="hull",
         aliases=("array arc", "central angle of the solar array"),
         cues=("arc",),
+        default=Default(120, "the top third of the hull"),
     ),
     Parameter(
         "cell_efficiency",
@@ -80,6 +102,7 @@ PARAMETERS = (
         wording=Wording(
             loose="cell efficiency|panel efficiency", strangers="fuel battery", topic="solar|photovoltaic"
         ),
+        default=Default(0.25, _SHARPE, (0.12, 0.3)),
     ),
     Parameter(
         "array_areal_density",
@@ -96,6 +119,7 @@ PARAMETERS = (
             "pv areal density",
         ),
         cues=("array", "solar", "panel", "panels", "cells", "pv"),
+        default=Default(0.28, _SHARPE, (0.2, 0.8)),
     ),
     Parameter(
         "battery_energy",
@@ -120,6 +144,7 @@ PARAMETERS = (
         wording=Wording(
             others="fuel rfc hydrogen gasoline", loose="battery", before=r"batter(?:y|ies)\b.{0,25} at"
         ),
+        default=Default(400 * WATT_HOUR, _SHARPE, (200 * WATT_HOUR, 450 * WATT_HOUR)),
     ),
     Parameter(
         "charge_efficiency",
@@ -129,6 +154,7 @@ PARAMETERS = (
         group="hull",
         aliases=("charge efficiency", "charging efficiency"),
         cues=("charge", "charging"),
+        default=Default(0.975, _SHARPE, (0.92, 0.99)),
     ),
     Parameter(
         "discharge_efficiency",
@@ -138,6 +164,7 @@ PARAMETERS = (
         group="hull",
         aliases=("discharge efficiency", "discharging efficiency"),
         cues=("discharging",),
+        default=Default(0.975, _SHARPE, (0.92, 0.99)),
     ),
     Parameter(
         "depth_of_discharge",
@@ -149,6 +176,7 @@ PARAMETERS = (
         aliases=("depth of discharge",),
         symbols=("DoD", "DOD"),
         cues=("dod", "depth"),
+        default=Default(0.85, _SHARPE, (0.7, 0.95)),
     ),
     Parameter(
         "drive_specific_power",
@@ -158,6 +186,7 @@ PARAMETERS = (
         group="hull",
         aliases=("propulsion specific power", "propulsion system power density"),
         cues=("drive", "motor", "motors"),
+        default=Default(400, "motors, large slow propellers and cables", (200, 800)),
     ),
     Parameter(
         "envelope_areal_density",
@@ -168,6 +197,7 @@ PARAMETERS = (
         "hull",
         aliases=("envelope areal density", "envelope area density", "fabric areal density", "fabric density"),
         cues=("envelope", "fabric", "skin", "hull"),
+        default=Default(0.15, "a laminate that holds pressure", (0.1, 0.25)),
     ),
     Parameter(
         "structure_factor",
@@ -175,6 +205,7 @@ PARAMETERS = (
         RATIO,
         (1, 10),
         group="hull",
+        default=Default(2, "fins, ballonets, seams and gondola weigh as much again", (1.3, 2.5)),
     ),
     Parameter(
         "structure_mass",
@@ -204,6 +235,7 @@ PARAMETERS = (
         group="hull",
         aliases=("helium purity", "gas purity"),
         cues=("purity", "pure"),
+        default=Default(0.98, "air leaks in", (0.95, 1)),
     ),
     Parameter(
         "wind_shape",
@@ -212,5 +244,33 @@ PARAMETERS = (
         (0.5, 20),
         (1.2, 6),
         aliases=("weibull shape",),
+        default=Default(2, "Rayleigh's law", (1.5, 3)),
     ),
+    Parameter("lift", "Mass that the gas carries", MASS, (0, 1e9), aliases=("gross lift", "buoyancy")),
+    Parameter("max_array_area", "Room for cells within the array's arc", AREA, (0, 1e7)),
+    Parameter(
+        "night_duration", "Time for which the Earth hides the sun from the platform", TIME, (0, 86_400)
+    ),
+    Parameter("ground_night_duration", "The same from sea level", TIME, (0, 86_400)),
+    Parameter("array_yield", "Energy from each square metre of array in the day", AREAL_ENERGY, (0, 1e9)),
+    Parameter("load_power", "Power that the platform draws in the wind", POWER, (0, 1e9)),
+    Parameter("sustained_power", "The most power that the platform can draw day and night", POWER, (0, 1e9)),
+    Parameter(
+        "required_battery_energy", "Nameplate energy of the battery that just suffices", ENERGY, (0, 1e15)
+    ),
+    Parameter("required_battery_mass", "Mass of that battery", MASS, (0, 1e9)),
+    Parameter("required_array_area", "Area of the array that goes with that battery", AREA, (0, 1e9)),
+    Parameter("required_mass", "Mass of the platform with that array and battery", MASS, (0, 1e9)),
+    Parameter("least_array_area", "Array that just replaces a day's use, with any battery", AREA, (0, 1e9)),
+    Parameter("total_mass", "Mass of the platform as it is flown", MASS, (0, 1e9)),
+    Parameter("max_structure_mass", "Heaviest structure with which the design closes", MASS, (0, 1e9)),
+    Parameter("max_payload_mass", "Heaviest payload with which the design closes", MASS, (0, 1e9)),
+    Parameter("left_for_radio", "Power that is left for the radio in the worst hour", POWER, (0, 1e9)),
+    Parameter("mean_satisfied_users", "Users who get their rate, as a mean over the hours", RATIO, (0, 1e9)),
+    Parameter("availability", "Share of the time on station", FRACTION, (0, 1)),
+    Parameter("worst_month_availability", "Share of the worst month on station", FRACTION, (0, 1)),
+    Parameter("months_held", "Months throughout which a steady wind is held", COUNT, (0, 12)),
+    Parameter("best_altitude", "Altitude with the most time on station", LENGTH, (0, 1e5)),
+    Parameter("lowest_top_wind", "Top wind on the year's weakest day", SPEED, (0, 340)),
+    Parameter("mean_propulsion_power", "Propulsion power, as a mean over the wind record", POWER, (0, 1e9)),
 )

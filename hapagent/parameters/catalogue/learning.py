@@ -1,7 +1,7 @@
 """Parameters of a Q-learner."""
 
 from hapagent.parameters.parameter import Parameter, Wording
-from hapagent.parameters.units import COUNT, RATIO
+from hapagent.parameters.units import COUNT, DATA_RATE, FRACTION, RATIO, TIME
 
 _LEARNER = (
     "learning algorithm agent optimizer optimiser adam dqn ddpg ppo reward future neural initial actor critic"
@@ -60,4 +60,13 @@ PARAMETERS = (
             maximum="same",
         ),
     ),
+    Parameter("mean_reward", "The learned policy's reward in a slot", RATIO),
+    Parameter(
+        "gap_closed", "Share of the way from random choice to the optimum that learning goes", FRACTION
+    ),
+    Parameter("throughput", "Data that the learned policy carries", DATA_RATE, (0, 1e15)),
+    Parameter("delivery_ratio", "Share of the packets that arrive", FRACTION, (0, 1)),
+    Parameter("delay", "Mean wait of a packet", TIME, (0, 1e9)),
+    Parameter("battery_life", "Time for which the device's battery lasts", TIME, (0, 1e12)),
+    Parameter("fairness", "Jain's index of the channels' loads", RATIO, (0, 1)),
 )

@@ -1,7 +1,21 @@
 """Parameters of the airship, its drive and the air around it."""
 
-from hapagent.parameters.parameter import Parameter, Wording
-from hapagent.parameters.units import DENSITY, FRACTION, LENGTH, POWER, RATIO, SPEED, VISCOSITY, VOLUME
+from hapagent.parameters.parameter import PAPER, Default, Parameter, Wording
+from hapagent.parameters.units import (
+    AREA,
+    DENSITY,
+    FORCE,
+    FRACTION,
+    LENGTH,
+    POWER,
+    PRESSURE,
+    RATIO,
+    SPEED,
+    TEMPERATURE,
+    VISCOSITY,
+    VOLUME,
+    YES_NO,
+)
 
 _AIRSHIP = (
     r"airship|blimp|aerostat|dirigible|zeppelin|lighter.than.air|hull|buoyan|helium|envelope|"
@@ -54,6 +68,7 @@ PARAMETERS = (
             plausible=(1, 4e7),
             maximum="bound",
         ),
+        default=Default(20_000, PAPER, origin="reference"),
     ),
     Parameter(
         "airspeed",
@@ -152,6 +167,7 @@ PARAMETERS = (
         wording=Wording(
             names="tail correction factor|fin drag factor|appendage drag factor",
         ),
+        default=Default(1.12, PAPER, (1.12, 2.6), origin="reference"),
     ),
     Parameter(
         "motor_efficiency",
@@ -170,10 +186,11 @@ PARAMETERS = (
             after="efficient motor",
             topic="motor|propuls",
         ),
+        default=Default(0.85, PAPER, (0.8, 0.95), origin="reference"),
     ),
     Parameter(
         "propeller_efficiency",
-        "Constant propeller efficiency, in place of the efficiency map",
+        "Efficiency of the propellers; a value of yours replaces the efficiency map",
         FRACTION,
         (0.05, 1),
         (0.4, 0.9),
@@ -213,6 +230,7 @@ PARAMETERS = (
             plausible=(1e-3, 1.5),
             unmistakable=(1, 1.3),
         ),
+        fixes="altitude",
     ),
     Parameter(
         "air_viscosity",
@@ -231,12 +249,13 @@ PARAMETERS = (
     ),
     Parameter(
         "propulsion_power",
-        "Electrical power for propulsion; the study then finds the airspeed",
+        "Electrical power for propulsion",
         POWER,
         (1e-3, 1e8),
         aliases=("propulsion power",),
         symbols=("P_prop",),
         cues=("propulsion",),
+        fixes="airspeed",
     ),
     Parameter(
         "platform_power",
@@ -261,6 +280,7 @@ PARAMETERS = (
             before=r"payload (?:weighs [\d,.]+ \w+ and )?(?:draws|consumes|needs|requires)",
             topic=_FLIGHT,
         ),
+        default=Default(0, "not stated"),
     ),
     Parameter(
         "standby_power",
@@ -276,6 +296,7 @@ PARAMETERS = (
             before="avionics (?:draw|consume|need|require|take)s?(?: a further| another)?",
             topic=_FLIGHT,
         ),
+        default=Default(0, "not stated"),
     ),
     Parameter("map_c", "c of a fitted efficiency map c - alpha V^-beta", RATIO, (-1e3, 1e3)),
     Parameter("map_alpha", "alpha of a fitted efficiency map, for V in m/s", RATIO, (-1e9, 1e9)),
@@ -283,4 +304,36 @@ PARAMETERS = (
     Parameter("map_min_airspeed", "Lowest airspeed that a fitted map covers", SPEED, (0.01, 340)),
     Parameter("map_max_airspeed", "Highest airspeed that a fitted map covers", SPEED, (0.01, 340)),
     Parameter("map_error", "Relative error of a fitted map", FRACTION, (0, 1)),
+    Parameter("air_temperature", "Temperature of the air", TEMPERATURE, (100, 400)),
+    Parameter("air_pressure", "Pressure of the air", PRESSURE, (0.1, 2e5), fixes="altitude"),
+    Parameter("speed_of_sound", "Speed of sound in the air", SPEED, (200, 400)),
+    Parameter("mach_number", "Airspeed over the speed of sound", RATIO, (0, 2), fixes="airspeed"),
+    Parameter("dynamic_pressure", "Dynamic pressure of the airspeed", PRESSURE, (0, 1e6), fixes="airspeed"),
+    Parameter(
+        "slenderness", "Length of the hull over its diameter", RATIO, (0.1, 100), aliases=("fineness ratio",)
+    ),
+    Parameter("hull_fullness", "Volume of the hull over that of its cylinder", RATIO, (0.01, 1)),
+    Parameter("hull_surface", "Area of the hull's skin", AREA, (0, 1e7), aliases=("wetted area",)),
+    Parameter("reynolds_number", "Reynolds number, on the hull's length", RATIO, (0, 1e11)),
+    Parameter(
+        "drag_coefficient",
+        "Drag coefficient of the whole ship, on volume^(2/3)",
+        RATIO,
+        (1e-3, 2),
+        (0.01, 0.15),
+    ),
+    Parameter("drag", "Drag of the whole ship", FORCE, (0, 1e8), fixes="airspeed"),
+    Parameter("map_end", "Highest airspeed at which the propellers' efficiency is known", SPEED),
+    Parameter(
+        "map_bound",
+        "Relative bound on propulsion power wherever the efficiency map has one",
+        FRACTION,
+        (0, 2),
+    ),
+    Parameter("relative_uncertainty", "Relative bound on propulsion power at the airspeed", FRACTION, (0, 2)),
+    Parameter("propulsion_margin", "How far propulsion power may be off, either way", POWER, (0, 1e8)),
+    Parameter("committed_power", "Power for propulsion, payload and standby", POWER, (0, 1e9)),
+    Parameter("spare_power", "Power that is left once every load is met", POWER),
+    Parameter("top_wind", "Highest wind that the platform holds with every load met", SPEED, (0, 340)),
+    Parameter("feasible", "Whether the design closes", YES_NO, (0, 1)),
 )

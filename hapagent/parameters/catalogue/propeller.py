@@ -1,7 +1,7 @@
 """Parameters of a propeller, of its place on the hull, and of a CFD run."""
 
-from hapagent.parameters.parameter import Parameter
-from hapagent.parameters.units import COUNT, FORCE, FRACTION, LENGTH, RATIO, ROTATION, SPEED
+from hapagent.parameters.parameter import PAPER, Default, Parameter
+from hapagent.parameters.units import COUNT, FORCE, FRACTION, LENGTH, POWER, RATIO, ROTATION, SPEED, TORQUE
 
 PARAMETERS = (
     Parameter(
@@ -45,6 +45,7 @@ PARAMETERS = (
         (1, 100),
         aliases=("number of propellers", "propeller count"),
         cues=("propellers", "props"),
+        default=Default(4, PAPER, origin="reference"),
     ),
     Parameter(
         "thrust_deduction",
@@ -53,8 +54,20 @@ PARAMETERS = (
         (-0.5, 0.6),
         aliases=("thrust deduction",),
     ),
-    Parameter("lowest_airspeed", "Start of the curve of a ship's propellers", SPEED, (0.1, 85)),
-    Parameter("highest_airspeed", "End of the curve of a ship's propellers", SPEED, (0.1, 85)),
+    Parameter(
+        "lowest_airspeed",
+        "Start of the curve of a ship's propellers",
+        SPEED,
+        (0.1, 85),
+        default=Default(1, PAPER, origin="reference"),
+    ),
+    Parameter(
+        "highest_airspeed",
+        "End of the curve of a ship's propellers",
+        SPEED,
+        (0.1, 85),
+        default=Default(25, PAPER, origin="reference"),
+    ),
     Parameter("sample_error", "Relative error of the efficiency samples themselves", FRACTION, (0, 0.5)),
     Parameter("propeller_station", "Distance of the disc behind the nose, in hull lengths", RATIO, (0, 1.2)),
     Parameter("propeller_offset", "Distance of the shaft from the hull's axis", LENGTH, (0, 500)),
@@ -70,4 +83,11 @@ PARAMETERS = (
     Parameter("grid_refinement", "Cells in each direction, over those of the default grid", RATIO, (0.35, 6)),
     Parameter("residual_target", "Residual at which a run has converged", RATIO, (1e-10, 0.1)),
     Parameter("max_iterations", "Iterations after which a run gives up", COUNT, (10, 1e7)),
+    Parameter("net_thrust", "Thrust of one propeller, less its suction on the hull", FORCE),
+    Parameter("shaft_power", "Power at one propeller's shaft", POWER),
+    Parameter("torque", "Torque at one propeller's shaft", TORQUE),
+    Parameter("efficiency", "Net thrust times airspeed over shaft power, from the blade", FRACTION, (0, 1)),
+    Parameter("advance_ratio", "Airspeed over rotation speed and diameter", RATIO, (0, 1e3)),
+    Parameter("thrust_coefficient", "T / (ρ n² D⁴)", RATIO),
+    Parameter("power_coefficient", "P / (ρ n³ D⁵)", RATIO),
 )

@@ -1,7 +1,7 @@
 """Parameters that any radio link has."""
 
-from hapagent.parameters.parameter import Parameter, Wording
-from hapagent.parameters.units import COUNT, FRACTION, FREQUENCY, GAIN, POWER, POWER_DENSITY
+from hapagent.parameters.parameter import PAPER, Default, Parameter, Wording
+from hapagent.parameters.units import COUNT, FRACTION, FREQUENCY, GAIN, POWER, POWER_DENSITY, SPEED, YES_NO
 
 _NOISE = (
     "receiver receive received user bs device additive white gaussian thermal awgn average channel power "
@@ -39,6 +39,7 @@ PARAMETERS = (
             plausible=(3e7, 1e13),
             unmistakable=(4e8, 1e12),
         ),
+        default=Default(2.1e9, PAPER, origin="reference"),
     ),
     Parameter(
         "bandwidth",
@@ -62,6 +63,7 @@ PARAMETERS = (
             unmistakable=(1e6, 1e10),
             maximum="same",
         ),
+        default=Default(10e6, PAPER, origin="reference"),
     ),
     Parameter(
         "num_antennas",
@@ -85,6 +87,7 @@ PARAMETERS = (
             plausible=(2, 1e6),
             maximum="same",
         ),
+        default=Default(144, PAPER, origin="reference"),
     ),
     Parameter(
         "num_users",
@@ -107,6 +110,7 @@ PARAMETERS = (
             plausible=(2, 1e9),
             maximum="same",
         ),
+        default=Default(9, PAPER, origin="reference"),
     ),
     Parameter(
         "transmit_power",
@@ -131,6 +135,7 @@ PARAMETERS = (
             topic="transmit",
             plausible=(1e-5, 1e6),
         ),
+        default=Default(50, "within the paper's range of budgets"),
     ),
     Parameter(
         "comm_power",
@@ -195,6 +200,7 @@ PARAMETERS = (
         wording=Wording(
             names="noise factor|nf",
         ),
+        default=Default(7, "usual for a handset", (5, 9)),
     ),
     Parameter(
         "rician_k",
@@ -211,6 +217,7 @@ PARAMETERS = (
             before=r"rician(?: fading)?(?: channels?)?(?: with|,)?(?= \(?[Kκ] ?=)",
             topic="rician",
         ),
+        default=Default(12, PAPER, (5, 20), origin="reference"),
     ),
     Parameter(
         "pa_efficiency",
@@ -228,5 +235,14 @@ PARAMETERS = (
             "amplifier inefficiency coefficient|reciprocal of amplifier efficiency|"
             "inverse of amplifier efficiency",
         ),
+        default=Default(0.5, PAPER, (0.2, 0.6), origin="reference"),
     ),
+    Parameter("static_power", "Power that the radio's circuits draw", POWER, (0, 1e7)),
+    Parameter("radio_limit", "The most that the radio's own caps let it radiate", POWER),
+    Parameter("rf_budget", "Power that the radio can radiate; negative if its circuits cannot run", POWER),
+    Parameter("rf_budget_low", "RF budget with propulsion at the top of its error bound", POWER),
+    Parameter("rf_budget_high", "RF budget with propulsion at the bottom of its error bound", POWER),
+    Parameter("radio_power", "Power that the radio draws to radiate its RF budget", POWER),
+    Parameter("radio_on", "Whether the radio has power to radiate", YES_NO, (0, 1)),
+    Parameter("radio_cutoff_wind", "Wind at which the RF budget reaches zero", SPEED, (0, 340)),
 )

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hapagent.solvers.arrays import FloatArray
+from hapagent.solvers.arrays import FloatArray, Floats
 
 BAND_LENGTH = 0.8  # of the hull's length, about its middle
 REFLECTION = 0.05  # b of the ASHRAE incidence-angle modifier 1 - b (1/cos θ - 1), as in pvlib
 FACETS_ALONG, FACETS_ACROSS = 8, 16
+_BAND_STATIONS = np.linspace(-BAND_LENGTH, BAND_LENGTH, FACETS_ALONG + 1)
 
 
 @dataclass(frozen=True)
@@ -27,16 +28,19 @@ class Band:
         return float(self.areas.sum())
 
 
-def hull_surface(length: float, diameter: float, volume: float) -> float:
+def hull_area(length: Floats, diameter: Floats, volume: Floats) -> FloatArray:
     """The area [m²] of a hull of this length, diameter [m] and volume [m³]."""
-    stations = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 201))
-    return float(_rings(length, diameter, volume, stations)[0].sum())
+    return _rings(length, diameter, volume, np.sin(np.linspace(-np.pi / 2, np.pi / 2, 201)))[0].sum(axis=-1)
+
+
+def band_area(length: Floats, diameter: Floats, volume: Floats, arc: Floats) -> FloatArray:
+    """The area [m²] of `array_band`."""
+    return _rings(length, diameter, volume, _BAND_STATIONS)[0].sum(axis=-1) * arc / 360
 
 
 def array_band(length: float, diameter: float, volume: float, arc: float) -> Band:
     """The flat facets of a band that spans an arc [deg] across the top of the hull."""
-    stations = np.linspace(-BAND_LENGTH, BAND_LENGTH, FACETS_ALONG + 1)
-    ring_areas, slopes = _rings(length, diameter, volume, stations)
+    ring_areas, slopes = _rings(length, diameter, volume, _BAND_STATIONS)
     roll = np.radians(arc) * ((np.arange(FACETS_ACROSS) + 0.5) / FACETS_ACROSS - 0.5)
     slope, roll = np.meshgrid(slopes, roll, indexing="ij")
     normals = np.stack([-np.sin(slope), np.cos(slope) * np.sin(roll), np.cos(slope) * np.cos(roll)], axis=-1)
@@ -62,10 +66,11 @@ def capture(band: Band, heading: float, sun_direction: FloatArray) -> FloatArray
 
 
 def _rings(
-    length: float, diameter: float, volume: float, stations: FloatArray
+    length: Floats, diameter: Floats, volume: Floats, stations: FloatArray
 ) -> tuple[FloatArray, FloatArray]:
     """Area [m²] and slope [rad] of the cone frusta between stations, which run from -1 (tail) to 1 (nose)."""
-    fullness = min(volume / (np.pi / 4 * diameter**2 * length), 0.999)
+    length, diameter, volume = (np.expand_dims(size, -1) for size in (length, diameter, volume))
+    fullness = np.minimum(volume / (np.pi / 4 * diameter**2 * length), 0.999)
     radius = diameter / 2 * np.sqrt(1 - np.abs(stations) ** (fullness / (1 - fullness)))
     rise, run = np.diff(radius), np.diff(stations) * length / 2
-    return np.pi * (radius[1:] + radius[:-1]) * np.hypot(rise, run), np.arctan2(rise, run)
+    return np.pi * (radius[..., 1:] + radius[..., :-1]) * np.hypot(rise, run), np.arctan2(rise, run)

@@ -9,7 +9,6 @@ import numpy as np
 from hapagent.solvers.arrays import FloatArray, Floats
 from hapagent.solvers.energy.battery import Cells
 from hapagent.solvers.energy.frontier import Frontier
-from hapagent.solvers.propulsion import Airship, airspeed_for_power, propulsion
 
 
 @dataclass(frozen=True)
@@ -24,15 +23,15 @@ class Design:
 class Platform:
     """All in SI. `area` and `battery` are None where they are free to be sized.
 
+    power_at, airspeed_on: propulsion power against airspeed, and its inverse
     other_load: every load but propulsion
     lift: the mass that the gas carries
     fixed_mass: structure and payload
     max_area: the room for cells on the hull
     """
 
-    ship: Airship
-    density: float
-    viscosity: float
+    power_at: Callable[[Floats], FloatArray]
+    airspeed_on: Callable[[Floats], FloatArray]
     top_airspeed: float
     other_load: float
     cells: Cells
@@ -47,7 +46,7 @@ class Platform:
 
     def propulsion_power(self, wind: Floats) -> FloatArray:
         """In a wind above its top airspeed the ship flies flat out, and loses ground."""
-        return propulsion(self.ship, np.minimum(wind, self.top_airspeed), self.density, self.viscosity).power
+        return self.power_at(np.minimum(wind, self.top_airspeed))
 
     @cached_property
     def full_power(self) -> float:
@@ -69,7 +68,7 @@ class Platform:
     def top_wind(self, sustained: Floats) -> FloatArray:
         """The wind [m/s] that a power [W] holds around the clock; NaN if it fails even in still air."""
         left = sustained - self.other_load
-        speed = airspeed_for_power(self.ship, np.maximum(left, 0), self.density, self.viscosity)
+        speed = self.airspeed_on(np.maximum(left, 0))
         return np.where((left > 0) & self.floats, np.minimum(speed, self.top_airspeed), np.nan)
 
 

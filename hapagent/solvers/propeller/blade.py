@@ -9,7 +9,7 @@ import numpy as np
 
 from hapagent.solvers.arrays import FloatArray, Floats
 from hapagent.solvers.propeller.polar import Polar
-from hapagent.solvers.propeller.roots import find_roots
+from hapagent.solvers.roots import find_roots
 
 ELEMENTS = 40
 MAX_MACH = 0.8  # Prandtl and Glauert's rule, and a low-speed polar, fail beyond it

@@ -7,30 +7,31 @@ from pathlib import Path
 import numpy as np
 
 from hapagent.errors import Refusal, UsageError
-from hapagent.parameters.reference import assumed_rows
+from hapagent.models.air import AIR_PARAMETERS, GEOMETRIC
+from hapagent.models.hull import DIMENSIONS
+from hapagent.models.propeller.columns import check_design, read_columns
+from hapagent.models.relation import Model, Run, Simulation, optional
+from hapagent.parameters.options import Option, Options
 from hapagent.parameters.sheets import Column
-from hapagent.parameters.table import Table
+from hapagent.parameters.table import Table, assumed_rows
 from hapagent.parameters.units import FORCE, LENGTH, POWER, TIME, Kind
 from hapagent.solvers.cfd.results import History
-from hapagent.studies.air import AIR_PARAMETERS, GEOMETRIC
 from hapagent.studies.cfd.folder import open_case
 from hapagent.studies.cfd.plan import (
+    AIRSPEED,
+    FLOW,
     PLAN_PARAMETERS,
     SST,
     TABLE_II_ROWS,
     check_flow,
     this_machine,
-    with_flow,
     with_wall,
 )
 from hapagent.studies.cfd.write import wedge_plan
-from hapagent.studies.hull import DIMENSIONS
 from hapagent.studies.outcome import Grid, Outcome, Plot, Series
-from hapagent.studies.propeller.columns import check_design, read_columns
-from hapagent.studies.study import Option, Options, Study
+from hapagent.studies.study import Study, own_outcome
 from hapagent.validators.cfd import Machine, check_history, check_plan, plan_figures
 from hapagent.validators.check import Check, require
-from hapagent.validators.gate import Admitted
 
 _TORQUE = Kind("torque", "N·m", {"N·m|N-m|N/m": 1})
 _RESIDUALS = {
@@ -92,21 +93,26 @@ def _case_plan(folder: Path) -> Table:
     return wedge_plan(open_case(folder).table).without("grid_refinement")
 
 
-def complete(table: Table, options: Options) -> Table:
-    if options["case"]:
-        return table.with_defaults(_case_plan(options["case"]))
-    defaults = TABLE_II_ROWS.without("y_plus") if "first_cell_height" in table else TABLE_II_ROWS
-    table = with_flow(table, options).with_defaults(defaults)
-    return with_wall(table).with_defaults(assumed_rows("usual for steady RANS", max_iterations=2000))
+def inputs(table: Table, options: Options) -> list[str]:
+    plan = (name for name in TABLE_II_ROWS.values() if name != "y_plus" or "first_cell_height" not in table)
+    return [
+        *FLOW,
+        *plan,
+        "max_iterations",
+        *optional("y_plus", "first_cell_height", "propeller_diameter", "rotation_speed"),
+    ]
 
 
-def envelope(table: Table, options: Options) -> Iterator[Check]:
+def check(model: Model) -> Iterator[Check]:
+    table, options = model.table, model.options
     if options["case"] and (options["history"] or options["turbulence_model"] != SST):
         raise UsageError("A case has its own history and turbulence model. Leave those options out.")
     if 0 in (options["cores"], options["memory_gb"]):
         raise UsageError("--cores and --memory-gb start from 1.")
     if options["case"]:
-        yield from check_design(table, _case_plan(options["case"]).rows, options["case"])
+        yield from check_design(
+            table, [row for row in _case_plan(options["case"]) if row.name in table], options["case"]
+        )
     yield from check_flow(table)
     yield require(
         "the tip speed is known",
@@ -115,14 +121,15 @@ def envelope(table: Table, options: Options) -> Iterator[Check]:
     )
 
 
-def run(admitted: Admitted, options: Options) -> Outcome:
+def run(model: Model) -> Run:
+    table, options = with_wall(model.table), model.options
     here = this_machine()
     machine = Machine(options["cores"] or here.cores, 1e9 * (options["memory_gb"] or 0) or here.memory)
-    checks = list(check_plan(admitted.table, options["turbulence_model"], machine))
+    checks = list(check_plan(table, options["turbulence_model"], machine))
     history = None
     if options["history"]:
         history = read_monitors(options["history"])
-        checks += check_history(history, admitted["residual_target"])
+        checks += check_history(history, table["residual_target"])
     elif options["case"] and (case := open_case(options["case"])).iteration:
         history = case.history()
         checks += case.check_run()
@@ -130,12 +137,12 @@ def run(admitted: Admitted, options: Options) -> Outcome:
     subject = "The plan and its run" if history else "The plan"
     verdict = f"failed {failed} check{'s' * (failed > 1)}" if failed else "passed"
     headline = f"{subject} {verdict}" + (f", with {warned} warning{'s' * (warned > 1)}." if warned else ".")
-    figures = plan_figures(admitted.table, machine)
+    figures = plan_figures(table, machine)
     cautions = [f"Memory and time are rough: simpleFoam's, on {machine.cores} cores, to the iteration limit."]
-    if not options["case"] and any(row in TABLE_II_ROWS.rows for row in admitted.table):
+    if not options["case"] and any(row in TABLE_II_ROWS.rows for row in table):
         cautions.append("Settings that you did not give were taken from Table II, not checked against it.")
     plots = history_plots(history) if history else ()
-    return Outcome(headline, figures, (_grid(figures),), tuple(checks), tuple(cautions), plots)
+    return Run(figures, Outcome(headline, figures, (_grid(figures),), tuple(cautions), plots), tuple(checks))
 
 
 def history_plots(history: History) -> tuple[Plot, ...]:
@@ -165,6 +172,27 @@ def _grid(figures: dict[str, float]) -> Grid:
     return Grid(tuple(cells), (tuple(cells.values()),))
 
 
+_SIMULATION = Simulation(
+    name="cfd_audit",
+    gives=(),
+    run=run,
+    check=check,
+    inputs=inputs,
+    defaults=lambda table, options: (
+        *AIRSPEED,
+        *TABLE_II_ROWS,
+        *assumed_rows("usual for steady RANS", max_iterations=2000),
+    ),
+    prepare=lambda table, options: _case_plan(options["case"]) if options["case"] else (),
+    options=(
+        Option("case", "A case from 'hapagent cfd write'.", "file"),
+        Option("turbulence_model", "The plan's turbulence model.", "text", SST),
+        Option("history", "CSV of iteration, residuals and loads from a finished run.", "file"),
+        Option("cores", "Cores of the machine, if it is not this one.", "integer"),
+        Option("memory_gb", "Memory of the machine in GB, if it is not this one.", "integer"),
+        GEOMETRIC,
+    ),
+)
 STUDY = Study(
     name="cfd audit",
     summary="Check a CFD plan against Table II and your machine, and a finished run's convergence.",
@@ -177,16 +205,8 @@ STUDY = Study(
         *PLAN_PARAMETERS,
         *AIR_PARAMETERS,
     ),
-    complete=complete,
-    envelope=envelope,
-    run=run,
+    simulation=_SIMULATION,
+    present=own_outcome,
+    queries=False,
     main_result="run_time_s",
-    options=(
-        Option("case", "A case from 'hapagent cfd write'.", "file"),
-        Option("turbulence_model", "The plan's turbulence model.", "text", SST),
-        Option("history", "CSV of iteration, residuals and loads from a finished run.", "file"),
-        Option("cores", "Cores of the machine, if it is not this one.", "integer"),
-        Option("memory_gb", "Memory of the machine in GB, if it is not this one.", "integer"),
-        GEOMETRIC,
-    ),
 )

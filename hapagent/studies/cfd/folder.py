@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from hapagent.errors import HapagentError
+from hapagent.models.propeller.columns import uncited
 from hapagent.outputs import Output, make_folder
 from hapagent.parameters.files import read_table, table_data
 from hapagent.parameters.table import Table
@@ -19,7 +20,6 @@ from hapagent.solvers.cfd.convergence import drift
 from hapagent.solvers.cfd.grid import Points
 from hapagent.solvers.cfd.results import History, last_save, read_history
 from hapagent.studies.cfd.openfoam import LOG, iteration_limit, locked
-from hapagent.studies.propeller.columns import uncited
 from hapagent.validators.cfd import check_history
 from hapagent.validators.check import Check
 

@@ -2,27 +2,20 @@
 
 from collections.abc import Iterator
 
-from hapagent.parameters.reference import PAPER, reference_rows
-from hapagent.parameters.table import Row, Table
+from hapagent.models.air import AIR_PARAMETERS
+from hapagent.models.airship import TURBULENT_REYNOLDS
+from hapagent.models.hull import DIMENSIONS
+from hapagent.parameters.parameter import PAPER
+from hapagent.parameters.table import Row, Table, reference_rows
 from hapagent.solvers.cfd.grid import wall_unit
-from hapagent.studies.air import with_air
-from hapagent.studies.hull import with_hull
-from hapagent.studies.ship import TURBULENT_REYNOLDS
-from hapagent.studies.study import Options
 from hapagent.validators.cfd import TABLE_II, Machine, hull_reynolds
 from hapagent.validators.check import Check, require
-from hapagent.validators.gate import refuse_failures
 
 SST = "SST k-omega"
+FLOW = ("altitude", "airspeed", *DIMENSIONS, *AIR_PARAMETERS)
+AIRSPEED = reference_rows(airspeed=20)
 PLAN_PARAMETERS = (*TABLE_II, "first_cell_height", "max_iterations")
 TABLE_II_ROWS = Table(reference_rows(f"{PAPER}, Table II", **TABLE_II))
-
-
-def with_flow(table: Table, options: Options) -> Table:
-    """Complete the hull, the air and the airspeed, and refuse a flow that RANS does not describe."""
-    table = with_air(with_hull(table), options).with_defaults(reference_rows(airspeed=20))
-    refuse_failures(table, list(check_flow(table)))
-    return table
 
 
 def check_flow(table: Table) -> Iterator[Check]:

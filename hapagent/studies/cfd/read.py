@@ -9,8 +9,13 @@ from typing import Any
 import numpy as np
 
 from hapagent.errors import UsageError
-from hapagent.parameters.reference import assumed_rows
-from hapagent.parameters.table import Table
+from hapagent.models.air import AIR_PARAMETERS
+from hapagent.models.hull import DIMENSIONS
+from hapagent.models.propeller.columns import check_design, write_columns
+from hapagent.models.propeller.files import INFLOW_DESIGN
+from hapagent.models.relation import Model, Run, Simulation
+from hapagent.parameters.options import Option, Options
+from hapagent.parameters.table import Table, assumed_rows
 from hapagent.parameters.units import FORCE, SPEED
 from hapagent.solvers.cfd.convergence import drift, grid_study
 from hapagent.solvers.cfd.grid import cell_centres
@@ -18,18 +23,13 @@ from hapagent.solvers.cfd.results import read_field, read_friction, read_y_plus
 from hapagent.solvers.cfd.shape import Outline
 from hapagent.solvers.cfd.wake import Wake, cut_wake, disc_inflow
 from hapagent.solvers.propulsion import hull_drag_coefficient
-from hapagent.studies.air import AIR_PARAMETERS
 from hapagent.studies.cfd.audit import history_plots
 from hapagent.studies.cfd.folder import Case, open_case, readable
 from hapagent.studies.cfd.write import REDUCED_ORDER
-from hapagent.studies.hull import DIMENSIONS
 from hapagent.studies.outcome import Grid, Outcome, Plot, Series
-from hapagent.studies.propeller.columns import check_design, write_columns
-from hapagent.studies.propeller.files import INFLOW_DESIGN
-from hapagent.studies.study import Option, Options, Study
+from hapagent.studies.study import Study, own_outcome
 from hapagent.validators.cfd import hull_reynolds
 from hapagent.validators.check import Check, expect, require
-from hapagent.validators.gate import Admitted
 
 DISC = ("propeller_diameter", "propeller_station", "propeller_offset")
 DESIGN = ("altitude", *DIMENSIONS, *AIR_PARAMETERS)
@@ -53,23 +53,17 @@ def _cases(options: Options) -> list[Case]:
     return sorted(cases, key=lambda case: (case.table["airspeed"], case.table["grid_refinement"]))
 
 
-def complete(table: Table, options: Options) -> Table:
-    table = table.with_defaults(row for row in _cases(options)[0].table if row.name in DESIGN)
-    at_tail = assumed_rows("at the tail", propeller_station=1)
-    on_axis = assumed_rows("on the axis", propeller_offset=0) if "propeller_diameter" in table else ()
-    return table.with_defaults([*at_tail, *on_axis])
-
-
-def envelope(table: Table, options: Options) -> Iterator[Check]:
-    if "propeller_diameter" not in table and (options["inflow"] or "propeller_offset" in table):
+def check(model: Model) -> Iterator[Check]:
+    table, options = model.table, model.options
+    if "propeller_diameter" not in table and options["inflow"]:
         raise UsageError("The propeller's inflow needs --propeller-diameter.")
     for case in _cases(options):
         yield from check_design(table, [row for row in case.table if row.name in DESIGN], case.folder)
         yield from case.check_run()
 
 
-def run(admitted: Admitted, options: Options) -> Outcome:
-    table = admitted.table
+def run(model: Model) -> Run:
+    table, options = model.table, model.options
     readings = [_read(case, table["propeller_station"]) for case in _cases(options)]
     finest = list({reading.case.table["airspeed"]: reading for reading in readings}.values())
     top, checks = finest[-1], [_check_gap(finest)]
@@ -95,7 +89,8 @@ def run(admitted: Admitted, options: Options) -> Outcome:
                 write_columns(options["inflow"], columns, [table.row(name) for name in INFLOW_DESIGN])
                 headline += f" Its inflow is in {options['inflow']}."
     cautions = tuple(_cautions(top, bool(study), len(readings) > len(finest)))
-    return Outcome(headline, results, tuple(grids), tuple(checks), cautions, _plots(finest, results["wake"]))
+    outcome = Outcome(headline, results, tuple(grids), cautions, _plots(finest, results["wake"]))
+    return Run(results, outcome, tuple(checks))
 
 
 def _read(case: Case, station: float) -> Reading:
@@ -235,16 +230,32 @@ def _plots(readings: list[Reading], wake: list[dict[str, float]]) -> tuple[Plot,
     )
 
 
+_SIMULATION = Simulation(
+    name="cfd_read",
+    gives=(),
+    run=run,
+    check=check,
+    inputs=lambda table, options: (
+        *DESIGN,
+        "propeller_station",
+        *(DISC if "propeller_diameter" in table else ()),
+    ),
+    defaults=lambda table, options: (
+        *assumed_rows("at the tail", propeller_station=1),
+        *assumed_rows("on the axis", propeller_offset=0),
+    ),
+    prepare=lambda table, options: [row for row in _cases(options)[0].table if row.name in DESIGN],
+    options=(
+        Option("cases", "The cases' folders.", "list"),
+        Option("inflow", "Write the propeller's inflow here, for 'hapagent solve propeller'.", "output"),
+    ),
+)
 STUDY = Study(
     name="cfd read",
     summary="Read finished cases: drag against eq. 5, and the flow where the propellers sit.",
     parameters=(*DESIGN, *DISC),
-    complete=complete,
-    envelope=envelope,
-    run=run,
+    simulation=_SIMULATION,
+    present=own_outcome,
+    queries=False,
     main_result="drag_n",
-    options=(
-        Option("cases", "The cases' folders.", "text"),
-        Option("inflow", "Write the propeller's inflow here, for 'hapagent solve propeller'.", "output"),
-    ),
 )

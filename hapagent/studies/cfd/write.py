@@ -7,24 +7,24 @@ from pathlib import Path
 import numpy as np
 
 from hapagent.errors import Refusal
-from hapagent.parameters.reference import assumed_rows
+from hapagent.models.air import AIR_PARAMETERS, GEOMETRIC
+from hapagent.models.hull import DIMENSIONS
+from hapagent.models.propeller.columns import column, read_columns
+from hapagent.models.relation import Model, Run, Simulation
+from hapagent.parameters.options import Option, Options
 from hapagent.parameters.sheets import Column
-from hapagent.parameters.table import Row, Table
+from hapagent.parameters.table import Row, Table, assumed_rows
 from hapagent.parameters.units import LENGTH
 from hapagent.solvers.cfd.case import Flow, case_texts
 from hapagent.solvers.cfd.grid import cell_areas, hull_grid, layer_count
 from hapagent.solvers.cfd.shape import STANDARD_FULLNESS, Outline, smooth_outline, standard_outline
-from hapagent.studies.air import AIR_PARAMETERS, GEOMETRIC, cross_check_air
 from hapagent.studies.cfd.folder import check_folder, write_case
-from hapagent.studies.cfd.plan import SST, TABLE_II_ROWS, check_flow, this_machine, with_flow, with_wall
-from hapagent.studies.hull import DIMENSIONS
+from hapagent.studies.cfd.plan import AIRSPEED, FLOW, SST, TABLE_II_ROWS, check_flow, this_machine, with_wall
 from hapagent.studies.outcome import Outcome
-from hapagent.studies.propeller.columns import column, read_columns
-from hapagent.studies.study import Option, Options, Study
+from hapagent.studies.study import Study, own_outcome
 from hapagent.validators.cfd import check_plan
 from hapagent.validators.check import Check, expect, require
 from hapagent.validators.consistency import cylinder_volume
-from hapagent.validators.gate import Admitted
 
 #: The default grid: cells along the hull, growth of the layers, y+, and its reach in hull lengths.
 WALL_CELLS, GROWTH, Y_PLUS, REACH = 140, 1.135, 0.07, 5
@@ -64,22 +64,22 @@ def _outline(table: Table, options: Options) -> Outline:
     return outline.stretched(length or scale * outline.length, diameter or scale * outline.diameter)
 
 
-def complete(table: Table, options: Options) -> Table:
-    if options["profile"]:
-        outline, note = _outline(table, options), f"from {options['profile'].name}"
-        sizes = outline.length, outline.diameter, outline.volume
-        table = table.with_defaults(
-            Row(name, size, "derived", note=note) for name, size in zip(DIMENSIONS, sizes, strict=True)
-        )
-    table = with_flow(table, options).with_defaults(assumed_rows("the default grid", grid_refinement=1))
-    refinement = table["grid_refinement"]
-    return table.with_defaults(
-        [
-            *assumed_rows("fully resolved", y_plus=Y_PLUS / refinement),
-            *assumed_rows("ample", max_iterations=round(2000 * refinement)),
-            TABLE_II_ROWS.row("turbulence_intensity"),
-            TABLE_II_ROWS.row("residual_target"),
-        ]
+def profile_rows(table: Table, options: Options) -> list[Row]:
+    if not options["profile"]:
+        return []
+    outline, note = _outline(table, options), f"from {options['profile'].name}"
+    sizes = outline.length, outline.diameter, outline.volume
+    return [Row(name, size, "derived", note=note) for name, size in zip(DIMENSIONS, sizes, strict=True)]
+
+
+def defaults(table: Table, options: Options) -> tuple[Row, ...]:
+    refinement = table.get("grid_refinement") or 1
+    return (
+        *AIRSPEED,
+        *assumed_rows("the default grid", grid_refinement=1),
+        *assumed_rows("fully resolved", y_plus=Y_PLUS / refinement),
+        *assumed_rows("ample", max_iterations=round(2000 * refinement)),
+        *map(TABLE_II_ROWS.row, ("turbulence_intensity", "residual_target")),
     )
 
 
@@ -101,9 +101,12 @@ def wedge_plan(table: Table) -> Table:
     )
 
 
-def envelope(table: Table, options: Options) -> Iterator[Check]:
-    yield from cross_check_air(table)
-    yield from check_flow(table)
+def check(model: Model) -> Iterator[Check]:
+    table, options = model.table, model.options
+    flow = list(check_flow(table))
+    yield from flow
+    if flow[0].status == "fail":
+        return
     volume = table.row("hull_volume")
     if options["profile"]:
         enclosed = _outline(table, options).volume
@@ -128,8 +131,9 @@ def envelope(table: Table, options: Options) -> Iterator[Check]:
     yield from check_plan(wedge_plan(table), SST, this_machine())
 
 
-def run(admitted: Admitted, options: Options) -> Outcome:
-    folder, plan = options["case"], wedge_plan(admitted.table)
+def run(model: Model) -> Run:
+    table, options = model.table, model.options
+    folder, plan = options["case"], wedge_plan(table)
     check_folder(folder, options["force"], [options["profile"]] if options["profile"] else [])
     cells, reach = round(plan["cell_count"] / plan["prism_layers"]), REACH * plan["hull_length"]
     grid = hull_grid(_outline(plan, options), cells, plan["first_cell_height"], plan["layer_growth"], reach)
@@ -140,16 +144,31 @@ def run(admitted: Admitted, options: Options) -> Outcome:
     )
     if sound.status == "pass":
         flow = Flow(*(plan[name] for name in ("airspeed", *AIR_PARAMETERS, "turbulence_intensity")))
-        write_case(folder, case_texts(grid, flow, int(plan["max_iterations"])), admitted.table, grid)
+        write_case(folder, case_texts(grid, flow, int(plan["max_iterations"])), table, grid)
     headline = f"Wrote a wedge of {plan['cell_count']:,.0f} cells. Run it with: hapagent cfd run {folder}"
     results = {
         "case": str(folder),
         "cell_count": plan["cell_count"],
         "first_cell_height_m": plan["first_cell_height"],
     }
-    return Outcome(headline, results, checks=(sound,), cautions=(REDUCED_ORDER,))
+    return Run(results, Outcome(headline, results, cautions=(REDUCED_ORDER,)), (sound,))
 
 
+_SIMULATION = Simulation(
+    name="cfd_write",
+    gives=(),
+    run=run,
+    check=check,
+    inputs=lambda table, options: (*FLOW, *(row.name for row in defaults(table, options))),
+    defaults=defaults,
+    prepare=profile_rows,
+    options=(
+        Option("case", "The folder to write.", "folder"),
+        Option("force", "Also replace a case that has run or was edited."),
+        Option("profile", "CSV of x_m and r_m from nose to tail; else a standard shape is used.", "file"),
+        GEOMETRIC,
+    ),
+)
 STUDY = Study(
     name="cfd write",
     summary="Write a hull as an axisymmetric OpenFOAM case.",
@@ -164,14 +183,8 @@ STUDY = Study(
         "max_iterations",
         *AIR_PARAMETERS,
     ),
-    complete=complete,
-    envelope=envelope,
-    run=run,
+    simulation=_SIMULATION,
+    present=own_outcome,
+    queries=False,
     main_result="cell_count",
-    options=(
-        Option("case", "The folder to write.", "folder"),
-        Option("force", "Also replace a case that has run or was edited."),
-        Option("profile", "CSV of x_m and r_m from nose to tail; else a standard shape is used.", "file"),
-        GEOMETRIC,
-    ),
 )

@@ -4,24 +4,25 @@ import math
 
 import numpy as np
 
+from hapagent.engine.solve import Result
+from hapagent.models.energy import heaviest_payload
+from hapagent.models.energy.day import Day, build_day
+from hapagent.models.energy.platform import (
+    SOLAR_TIMES,
+    structure_is_guessed,
+)
+from hapagent.models.energy.service import Hours, has_radio, write_hours
 from hapagent.parameters.dates import MONTHS
-from hapagent.parameters.table import Table
+from hapagent.parameters.options import Options
+from hapagent.parameters.table import Table, assumed_rows
 from hapagent.parameters.units import AREA, ENERGY, MASS, POWER, SPEED, TIME
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.energy.battery import Flows
 from hapagent.solvers.energy.platform import Design, Platform
 from hapagent.solvers.energy.sun import DAY, HOUR
-from hapagent.studies.energy.day import Day
-from hapagent.studies.energy.radio import Hours
-from hapagent.studies.energy.ship import (
-    SOLAR_TIMES,
-    latitude_text,
-    structure_is_guessed,
-    structure_mass,
-)
-from hapagent.studies.outcome import Grid, Plot, Series
-from hapagent.studies.study import Options
-from hapagent.studies.words import altitude_text
+from hapagent.studies.outcome import Grid, Outcome, Plot, Series
+from hapagent.studies.propulsion import efficiency_caution
+from hapagent.studies.words import altitude_text, latitude_text
 
 KILOWATT_HOUR = 3.6e6
 SOLAR_TIME = "Local solar time (h)"
@@ -32,6 +33,36 @@ LIMITS = {
     "top airspeed": "its top airspeed",
     "sunlight": "sunlight",
 }
+
+
+def present(result: Result) -> Outcome:
+    assert result.model.run
+    table, options, balance = result.model.table, result.model.options, result.model.run.detail
+    day, hours = balance.day, balance.hours
+    lead, grids, cautions = headline(table, day), sizing_grid(day), [night_text(day)]
+    figures = plots(day, balance.design, balance.load, balance.flows)
+    if has_radio(table):
+        lead, grids, figures = (
+            users_headline(table, day, hours),
+            (hours_grid(hours),),
+            (*users_plots(hours), *figures),
+        )
+        cautions += [*fit_caution(day.platform, balance.design), *users_caution(options)]
+    cautions += structure_caution(table)
+    if options["hourly"]:
+        write_hours(options["hourly"], hours)
+    if "longitude" in table:
+        cautions.append("The longitude plays no part: hours are in local solar time.")
+    if table.row("airspeed").origin == "assumed":
+        cautions.append("Real winds are often stronger: 'hapagent solve wind' gives the time on station.")
+    if table.row("heading").origin == "assumed":
+        facing_north = table.with_rows(assumed_rows("", heading=0))
+        cautions += heading_text(day, build_day(facing_north, day.platform, day.date))
+    if options.get("lift"):
+        lead = f"{lift_text(table, day, options['gas'])} {lead}"
+    return Outcome(
+        lead, result.model.run.results, grids, (*cautions, efficiency_caution(result.model)), figures
+    )
 
 
 def occasion(table: Table, day: Day) -> str:
@@ -52,12 +83,6 @@ def headline(table: Table, day: Day) -> str:
     """The night and what it takes, which no guess of mass affects; then the verdict."""
     needs = f" {_needs(table, day, day.required)}" if day.required else ""
     return f"On {occasion(table, day)} {_night(day)}.{needs} {verdict(table, day)}"
-
-
-def heaviest_payload(table: Table, day: Day) -> float | None:
-    structure = structure_mass(table)
-    heaviest = day.heaviest_structure(structure)
-    return table["payload_mass"] + heaviest - structure if heaviest is not None and day.feasible else None
 
 
 def lift_text(table: Table, day: Day, gas: str) -> str:
@@ -91,7 +116,7 @@ def _needs(table: Table, day: Day, required: Design) -> str:
 
 def verdict(table: Table, day: Day) -> str:
     """Yes or no, or the condition on which it hangs where the structure's mass is only a guess."""
-    structure = structure_mass(table)
+    structure = table["structure_mass"]
     if not structure_is_guessed(table):
         return f"{'It gets' if day.feasible else 'It does not get'} through. {reach(day)}"
     heaviest, guess = day.heaviest_structure(structure), MASS.format(structure)
@@ -157,7 +182,9 @@ def fit_caution(platform: Platform, design: Design) -> tuple[str, ...]:
 def structure_caution(table: Table) -> tuple[str, ...]:
     if not structure_is_guessed(table):
         return ()
-    return (f"The structure's {MASS.format(structure_mass(table))} is a rough guess; set --structure-mass.",)
+    return (
+        f"The structure's {MASS.format(table['structure_mass'])} is a rough guess; set --structure-mass.",
+    )
 
 
 def users_caution(options: Options) -> tuple[str, ...]:

@@ -4,11 +4,7 @@ import json
 from string import Template
 from typing import Any
 
-import numpy as np
-
 from hapagent.outputs import Output
-from hapagent.solvers.learning.device import Device, level_used
-from hapagent.solvers.learning.evaluation import Actions
 
 _HEADER = Template("""\
 /* A transmit-power policy, learned and written by hapagent. C99. */
@@ -41,23 +37,6 @@ static inline uint8_t hapagent_level(float battery_j, uint32_t queue)
 
 #endif
 """)
-
-
-def levels_used(device: Device, actions: Actions) -> Actions:
-    """The level that goes out, by (battery quantum, queue length), for an action in each exact state."""
-    battery, queue = np.indices((device.capacity + 1, device.queue_size + 1))
-    return np.asarray(level_used(device, battery, queue, actions.reshape(battery.shape)))
-
-
-def lookup_table(device: Device, actions: Actions, quantum: float) -> dict[str, Any]:
-    """levels[band][queue] indexes power_w. A band spans the battery energies that share their decisions."""
-    levels = levels_used(device, actions)
-    changes = 1 + np.flatnonzero(np.diff(levels, axis=0).any(axis=1))
-    return {
-        "power_w": list(device.power),
-        "battery_from_j": [0.0, *(float(f"{edge:.9g}") for edge in changes * quantum)],
-        "levels": levels[[0, *changes]].tolist(),
-    }
 
 
 def export_policy(policy: dict[str, Any], output: Output) -> None:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from hapagent.models.learning.device_results import levels_used
+from hapagent.models.learning.device_trial import Trial
+from hapagent.models.learning.experiment import LEARNER
+from hapagent.models.learning.measures import Measure
 from hapagent.solvers.learning.device import BATTERY, DELIVERED, REWARD
-from hapagent.studies.learning import LEARNER, banded, distribution, policy_plot, training_series
+from hapagent.studies.learning import banded, distribution, policy_plot, training_series
 from hapagent.studies.outcome import Heatmap, Plot, Series
-from hapagent.studies.power_control.export import levels_used
-from hapagent.studies.power_control.measures import Measure
-from hapagent.studies.power_control.trial import Trial
 
 
 def plots(trial: Trial, measures: Sequence[Measure], seed_index: int) -> tuple[Plot | Heatmap, ...]:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from hapagent.models.learning.band_trial import Record
+from hapagent.models.learning.experiment import LEARNER
 from hapagent.solvers.learning.band import FAIRNESS, INTERFERENCE, NTN_LOAD, REWARD, THROUGHPUT, TN_LOAD
-from hapagent.studies.learning import LEARNER, banded, distribution, policy_plot, training_series
+from hapagent.studies.learning import banded, distribution, policy_plot, training_series
 from hapagent.studies.outcome import Heatmap, Plot, Series
-from hapagent.studies.spectrum.trial import Record
 
 SAMPLE_STATES, HISTOGRAM_BINS = 5, 25
 _INTERFERENCE = "Interference (% of load)"

@@ -3,67 +3,29 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
+from hapagent.engine.solve import Result
+from hapagent.models.learning.band_trial import PUBLISHED_LEARNER, Record
+from hapagent.models.learning.experiment import LEARNER
 from hapagent.parameters.numbers import format_number
 from hapagent.parameters.units import DATA_RATE
-from hapagent.solvers.learning.band import FAIRNESS, INTERFERENCE, NTN_LOAD, REWARD, THROUGHPUT, TN_LOAD
 from hapagent.studies.learning import (
-    LEARNER,
     ranked,
     reward_cell,
     reward_decimals,
-    standing,
-    summarise,
     verdict_sentence,
 )
 from hapagent.studies.outcome import Grid, Outcome
 from hapagent.studies.spectrum.plots import plots
-from hapagent.studies.spectrum.trial import PUBLISHED_LEARNER, Record
-from hapagent.validators.check import require
 
 UPDATES_PER_ENTRY = 10  # fewer leave much of a table unlearned
-_HEADLINE_KEYS = ("mean_reward", "throughput_bps", "fairness", "interference_percent")
 
 
-def report(records: Mapping[str, Record]) -> Outcome:
-    policies = {name: _policy(records, name) for name in records}
-    listing, learned = list(policies.values()), policies[LEARNER]
-    results = {key: learned[key] for key in _HEADLINE_KEYS}
-    if PUBLISHED_LEARNER in policies:
-        results["gain_over_published"] = policies[PUBLISHED_LEARNER]["learner_lead"]
-    sane = require(
-        "loads and fairness are in range",
-        all(0 <= p["fairness"] <= 1 + 1e-9 and 0 <= p["interference_percent"] <= 100 for p in listing),
-        "A load left the range of 0 to 100%. This is a fault in hapagent; please report it.",
-    )
-    return Outcome(
-        _headline(policies),
-        {**results, "policies": listing},
-        (_grid(listing),),
-        (sane,),
-        (*_undertrained(records[LEARNER]), *_cautions(policies)),
-        plots(records),
-    )
-
-
-def _policy(records: Mapping[str, Record], name: str) -> dict[str, Any]:
-    record = records[name]
-    means, use = record.by_episode.mean(axis=1).T, record.channel_use.mean(axis=1)
-    samples = {
-        "mean_reward": means[REWARD],
-        "throughput_bps": 1e6 * means[THROUGHPUT],
-        "fairness": means[FAIRNESS],
-        "interference_percent": means[INTERFERENCE],
-        "median_interference_percent": np.median(record.by_episode[..., INTERFERENCE], axis=1),
-        "tn_load_percent": means[TN_LOAD],
-        "ntn_load_percent": means[NTN_LOAD],
-        "busiest_channel_share": use.max(axis=1),
-    }
-    policy = {"name": name, **summarise(samples), "channel_use": use.mean(axis=0).tolist()}
-    if name != LEARNER:
-        policy |= standing(records[LEARNER].by_episode[..., REWARD].mean(axis=1), means[REWARD])
-    return policy
+def present(result: Result) -> Outcome:
+    assert result.model.run
+    results, records = result.model.run.results, result.model.run.detail
+    policies = {policy["name"]: policy for policy in results["policies"]}
+    cautions = (*_undertrained(records[LEARNER]), *_cautions(policies))
+    return Outcome(_headline(policies), results, (_grid(results["policies"]),), cautions, plots(records))
 
 
 def _headline(policies: Mapping[str, dict[str, Any]]) -> str:

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
+from hapagent.models.energy.platform import structure_is_guessed
+from hapagent.models.energy.service import has_radio
+from hapagent.models.wind.year import Year, by_month
 from hapagent.parameters.dates import MONTHS
 from hapagent.parameters.table import Table
 from hapagent.parameters.units import MASS, SPEED
-from hapagent.studies.energy.radio import has_radio
 from hapagent.studies.energy.report import cannot_float
-from hapagent.studies.energy.ship import latitude_text, structure_is_guessed, structure_mass
-from hapagent.studies.wind.year import Year, by_month
-from hapagent.studies.words import altitude_text, listed
+from hapagent.studies.words import altitude_text, latitude_text, listed
 
 NO_WIND = (
     "A share of time on station needs wind statistics: give --wind FILE, or install a climatology. "
@@ -35,7 +35,7 @@ def headline(table: Table, floating: list[Year], best: Year) -> str:
 
 
 def sinks(table: Table, year: Year) -> str:
-    platform, where, structure = year.platform, altitude_text(year.altitude), structure_mass(table)
+    platform, where, structure = year.platform, altitude_text(year.altitude), table["structure_mass"]
     heaviest = structure + platform.lift - float(platform.mass(platform.area or 0, platform.battery or 0))
     if structure_is_guessed(table) and heaviest > 0:
         return (

@@ -1,119 +1,44 @@
-"""The results, words, tables and figures of the wind study."""
+"""The words, tables and figures of the wind study."""
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
+from hapagent.engine.solve import Result
+from hapagent.models.energy.service import has_radio, write_hours
+from hapagent.models.wind.results import Columns, monthly
+from hapagent.models.wind.source import CLIMATOLOGY, Wind, WindSeries
+from hapagent.models.wind.year import Year
 from hapagent.parameters.dates import MONTHS
+from hapagent.parameters.options import Options
 from hapagent.parameters.table import Table
 from hapagent.parameters.units import POWER, SPEED
-from hapagent.solvers.arrays import FloatArray
-from hapagent.studies.energy.radio import has_radio
 from hapagent.studies.energy.report import fit_caution, structure_caution, users_caution
-from hapagent.studies.energy.ship import number_or_none
 from hapagent.studies.outcome import Grid, Heatmap, Outcome, Plot, Series
-from hapagent.studies.ship import efficiency_caution
-from hapagent.studies.study import Options
+from hapagent.studies.propulsion import efficiency_caution
 from hapagent.studies.wind.headline import headline, percent, sinks
-from hapagent.studies.wind.source import CLIMATOLOGY, Wind, WindSeries
-from hapagent.studies.wind.year import Year, by_month
 from hapagent.studies.words import altitude_text
-
-Columns = dict[str, FloatArray]
 
 NUMBERS = np.arange(1.0, 13)
 SHORT_MONTHS = [name[:3] for name in MONTHS]
 
 
-def outcome(table: Table, options: Options, years: list[Year], best: Year, wind: Wind | None) -> Outcome:
-    """table: the admitted one, at the best altitude"""
-    columns, months, steady = _monthly(years, best), np.flatnonzero(best.weights), "airspeed" in table
-    source = "file" if options["wind"] else "speed" if steady else "climatology"
-    results = _overall(best) | {
-        "wind_source": source if wind else None,
-        "months": [_month(columns, month) for month in months.tolist()],
-        "altitudes": [_altitude(year) for year in years],
-    }
-    if steady:
-        results = _without_shares(results, best)
+def present(result: Result) -> Outcome:
+    assert result.model.run
+    results, found, options = result.model.run.results, result.model.run.detail, result.model.options
+    table, years, best, wind = found.table, found.tried, found.best, found.wind
+    if options["hourly"] and best.hours:
+        write_hours(options["hourly"], {key: value for key, value in best.hours.items() if key != "month"})
     floating = [year for year in years if year.platform.floats]
     if not floating:
-        return Outcome(sinks(table, years[0]), results | {"best_altitude_m": None})
-    if not wind:
-        results["best_altitude_m"] = None
-    grid = _grid(columns, months, len(years) > 1) if wind and not steady else _held_grid(floating)
-    plots = (*(_share_plots(floating, best, months) if wind and not steady else ()), *_plots(floating, best))
-    cautions = tuple(_cautions(table, options, years, best, wind))
-    return Outcome(headline(table, floating, best), results, (grid,), (), cautions, plots)
-
-
-def _without_shares(results: dict[str, Any], best: Year) -> dict[str, Any]:
-    """A steady wind says nothing of how often it blows: a month holds it throughout, or does not."""
-
-    def blanked(row: dict[str, Any]) -> dict[str, Any]:
-        return {key: None if "availability" in key else value for key, value in row.items()}
-
-    held = (best.shares == 1).tolist()
-    return {
-        "months_held": sum(held),
-        **blanked(results),
-        "months": [
-            blanked(row) | {"holds": holds} for row, holds in zip(results["months"], held, strict=True)
-        ],
-        "altitudes": list(map(blanked, results["altitudes"])),
-    }
-
-
-def _monthly(years: list[Year], best: Year) -> Columns:
-    """Every result that has a value for each month, at the best altitude but for the last two."""
-    columns = {"availability": best.shares}
-    if best.bounds:
-        columns |= {"availability_low": best.bounds[0], "availability_high": best.bounds[1]}
-    columns["top_wind_m_s"] = best.top_winds[:, 1]
-    for key in ("propulsion_power_w", "left_for_radio_w", "satisfied_users"):
-        if best.hours and key in best.hours:
-            columns[f"mean_{key}"] = by_month(best.hours, best.hours[key])
-    ranked = [best, *years]  # so that a tie goes to the year's best
-    shares = np.array([year.shares for year in ranked])
-    merits = np.nan_to_num(shares)
-    picks = merits.round(9).argmax(axis=0)
-    altitudes = np.array([year.altitude for year in ranked])[picks]
-    columns["best_altitude_m"] = np.where(merits.max(axis=0) > 0, altitudes, np.nan)
-    return columns | {"best_availability": shares[picks, np.arange(12)]}
-
-
-def _overall(best: Year) -> dict[str, Any]:
-    results = {
-        "availability": best.overall(best.shares),
-        "best_altitude_m": best.altitude,
-        "worst_month_availability": min(best.shares[best.weights > 0], default=np.nan),
-        "lowest_top_wind_m_s": best.top_winds.min(),
-        "array_area_m2": best.design.area,
-        "battery_energy_j": best.design.battery,
-    }
-    if best.bounds:
-        low, high = map(best.overall, best.bounds)
-        results |= {"availability_low": low, "availability_high": high}
-    for key in ("propulsion_power_w", "satisfied_users"):
-        if best.hours and key in best.hours:
-            results[f"mean_{key}"] = best.overall(by_month(best.hours, best.hours[key]))
-    return {key: number_or_none(value) for key, value in results.items()}
-
-
-def _month(columns: Columns, month: int) -> dict[str, Any]:
-    return {"month": month + 1} | {key: number_or_none(values[month]) for key, values in columns.items()}
-
-
-def _altitude(year: Year) -> dict[str, Any]:
-    return {
-        "altitude_m": year.altitude,
-        "floats": year.platform.floats,
-        "availability": number_or_none(year.overall(year.shares)),
-        "monthly_availability": [number_or_none(share) for share in year.shares],
-        "monthly_top_wind_m_s": [number_or_none(speed) for speed in year.top_winds[:, 1]],
-    }
+        return Outcome(sinks(table, years[0]), results)
+    months, has_shares = np.flatnonzero(best.weights), wind and "airspeed" not in table
+    grid = _grid(monthly(years, best), months, len(years) > 1) if has_shares else _held_grid(floating)
+    plots = (*(_share_plots(floating, best, months) if has_shares else ()), *_plots(floating, best))
+    place = {} if "altitude" in result.model.table else {"altitude": best.altitude}
+    cautions = (*_cautions(table, options, years, best, wind), efficiency_caution(result.model, **place))
+    return Outcome(headline(table, floating, best), results, (grid,), cautions, plots)
 
 
 def _held_grid(years: list[Year]) -> Grid:
@@ -178,7 +103,6 @@ def _cautions(
     if has_radio(table):
         yield from users_caution(options)
     yield from structure_caution(table)
-    yield efficiency_caution(table)
 
 
 def _share_plots(floating: list[Year], best: Year, months: np.ndarray) -> Iterator[Plot | Heatmap]:

@@ -118,7 +118,11 @@ def test_a_profile_sets_the_hull_and_scales_to_a_stated_length():
         ("--hull-length 140 --hull-diameter 34 --hull-volume 850000", 3, "cannot fit"),
         ("--airspeed 0.2", 3, "Reynolds number"),
         ("--airspeed 5:25:5", 2, "one value"),
-        (f"--profile {EXAMPLE / 'hull.csv'} --hull-volume 60000", 3, "inside"),
+        (
+            f"--profile {EXAMPLE / 'hull.csv'} --hull-length 120 --hull-diameter 30 --hull-volume 70000",
+            3,
+            "inside",
+        ),
     ],
 )
 def test_a_refused_case_writes_nothing(cli, flags, status, cause):

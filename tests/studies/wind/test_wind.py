@@ -172,7 +172,7 @@ def test_a_power_without_a_name_is_not_taken_for_the_payloads():
 
 
 def test_without_the_extra_the_answer_is_the_wind_held_and_the_install_command(cli, monkeypatch):
-    monkeypatch.setattr("hapagent.studies.wind.has_climatology", lambda: False)
+    monkeypatch.setattr("hapagent.models.wind.has_climatology", lambda: False)
     results = json.loads(cli("ask", QUESTION, "--json").stdout)["results"]
     assert results["availability"] is results["best_altitude_m"] is None
     at_20_km = next(level for level in results["altitudes"] if level["altitude_m"] == 20_000)
@@ -194,7 +194,7 @@ def test_with_the_extra_the_question_gets_twelve_shares_and_an_altitude(cli):
 def test_the_climatology_matches_aerosandboxs_own_function():
     from aerosandbox.library.winds import wind_speed_world_95
 
-    from hapagent.studies.wind.source import climatology
+    from hapagent.models.wind.source import climatology
 
     for latitude, altitude, month in [(51, 20_340, 0), (-59, 18_264, 7), (1, 23_542, 3), (26, 19_300, 6)]:
         expected = wind_speed_world_95(altitude, latitude, (month + 0.5) * 365 / 12)

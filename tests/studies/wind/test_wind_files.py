@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hapagent.errors import HapagentError
-from hapagent.studies.wind.files import read_wind
+from hapagent.models.wind.files import read_wind
 
 
 def read(text):

@@ -1,0 +1,52 @@
+"""The air that a platform flies in."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hapagent.models.relation import relation, rule
+from hapagent.parameters.options import Option
+from hapagent.parameters.table import Table
+from hapagent.solvers.arrays import Floats
+from hapagent.solvers.atmosphere import CEILING, standard_air
+from hapagent.validators.limit import Limit
+
+AIR_PARAMETERS = ("air_density", "air_viscosity")
+GEOMETRIC = Option(
+    "geometric", "Read the altitude as geometric height, not geopotential.", cue=r"\bgeometric\b|\bgps\b"
+)
+IN_THE_ATMOSPHERE = Limit(
+    "altitude is in the atmosphere",
+    lambda altitude: altitude <= CEILING,
+    "{altitude} is above the standard atmosphere, which ends at 84.85 km. Lower --altitude.",
+)
+
+
+@relation(
+    "T and p by layer,  ρ = p / (R T),  µ by Sutherland's law,  a = √(1.4 R T)",
+    "U.S. Standard Atmosphere 1976",
+    gives="air_temperature air_pressure air_density air_viscosity speed_of_sound",
+    options=(GEOMETRIC,),
+    limits=(IN_THE_ATMOSPHERE,),
+    note=lambda table, options: f"1976 atmosphere, {'geometric' if options['geometric'] else 'geopotential'}",
+    estimate=True,
+)
+def standard_atmosphere(altitude: Floats, geometric: bool) -> tuple[Floats, ...]:
+    return tuple(vars(standard_air(np.clip(altitude, 0, CEILING), geometric=geometric)).values())
+
+
+@relation("q = ½ ρ V²")
+def dynamic_pressure(air_density: Floats, airspeed: Floats) -> Floats:
+    return 0.5 * air_density * airspeed**2
+
+
+@relation("M = V / a")
+def mach_number(airspeed: Floats, speed_of_sound: Floats) -> Floats:
+    return airspeed / speed_of_sound
+
+
+@rule
+def air_follows_altitude(table: Table, layers: list[Table]) -> Table:
+    """A document's figures for the air feed nothing. They are kept only to cross-check."""
+    cited = tuple(row for row in table if row.name in AIR_PARAMETERS and row.origin == "document")
+    return replace(table.without(*(row.name for row in cited)), displaced=table.displaced + cited)

@@ -1,0 +1,1 @@
+"""Words, tables and plots for what any request can ask: sweeps, rankings, searches and changes."""

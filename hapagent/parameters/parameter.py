@@ -20,7 +20,7 @@ class Wording:
     reciprocals: names of one over the parameter
     symbols: further customary symbols, where `*` is any subscript
     owners: things, other than the platform, that it may belong to
-    strangers: things that have such a quantity too, which is not this one
+    other_owners: things that have such a quantity too, which is not this one
     beside: other words that may stand beside a loose name
     others: words that make a name another quantity's
     before, after: regular expressions for idioms that name it next to the value ("flies at", "long")
@@ -38,7 +38,7 @@ class Wording:
     reciprocals: str = ""
     symbols: str = ""
     owners: str = ""
-    strangers: str = ""
+    other_owners: str = ""
     beside: str = ""
     others: str = ""
     before: str = ""

@@ -10,9 +10,6 @@ from dataclasses import dataclass
 from hapagent.knowledge.document import Document
 from hapagent.parameters.table import Table
 
-#: Changes whenever the same text may give other evidence, so that stored evidence is found again.
-EVIDENCE_VERSION = 6
-
 
 @dataclass(frozen=True)
 class OtherRow:

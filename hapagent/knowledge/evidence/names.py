@@ -291,4 +291,4 @@ def qualifiers(name: str) -> Qualifiers:
     wording = WORDINGS[name]
     own = stems(f"{' '.join(CATALOGUE[name].aliases)} {wording.owners} {wording.beside} minimum")
     understood = own | english.NEUTRAL | english.PLATFORMS
-    return Qualifiers(stems(wording.owners), stems(wording.strangers), stems(wording.others), understood)
+    return Qualifiers(stems(wording.owners), stems(wording.other_owners), stems(wording.others), understood)

@@ -7,8 +7,6 @@ from pathlib import Path
 
 from hapagent.knowledge.document import Document, UnreadableError
 
-# Raise this whenever a reader's text changes: stored offsets and quotes belong to one version.
-READER_VERSION = 9
 MAX_FILE_BYTES = 500_000_000
 
 _READERS = {

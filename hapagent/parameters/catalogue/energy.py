@@ -100,7 +100,7 @@ PARAMETERS = (
         symbols=("η_PV", "η_solar"),
         cues=("cell", "cells", "solar", "panel", "panels", "pv", "array"),
         wording=Wording(
-            loose="cell efficiency|panel efficiency", strangers="fuel battery", topic="solar|photovoltaic"
+            loose="cell efficiency|panel efficiency", other_owners="fuel battery", topic="solar|photovoltaic"
         ),
         default=Default(0.25, _SHARPE, (0.12, 0.3)),
     ),

@@ -30,7 +30,7 @@ PARAMETERS = (
             "rf frequency|frequency band",
             loose="frequency|carrier|band",
             owners="radio link antenna",
-            strangers="cpu processor server intel amd core gpu computer pc",
+            other_owners="cpu processor server intel amd core gpu computer pc",
             beside="signal communication downlink uplink ka ku mmwave ism band channel wave radio",
             others="clock doppler sampling computing computation update subcarrier resonance",
             before=r"(?:operat\w+|work\w+|cent(?:e?red)|transmi\w+|links?|communicat\w+|"
@@ -53,7 +53,7 @@ PARAMETERS = (
         wording=Wording(
             names="bandwidth capacity|available spectrum|total spectrum|channel width",
             symbols="BW",
-            strangers="subcarrier subchannel subband rb prb optical fso",
+            other_owners="subcarrier subchannel subband rb prb optical fso",
             beside="communication signal transmit spectrum link uplink downlink wireless",
             others="block coherence doppler guard memory control loop backhaul fronthaul",
             before="occup(?:y|ies)|spectrum of",
@@ -79,7 +79,7 @@ PARAMETERS = (
             "upa|ula|ura|upa size|ula size|antenna configuration",
             loose="elements|array",
             owners="bs transmitter",
-            strangers="user device eavesdropper eve jammer ris irs surface",
+            other_owners="user device eavesdropper eve jammer ris irs surface",
             beside="transmit uniform",
             others="reflecting reflective row column horizontal vertical width length axis side dimension",
             after=r"(?:antenna|element) (?:[\w-]+ ){0,3}?(?:array|ula|upa|bs|base station|uav|haps?)\b",
@@ -102,7 +102,7 @@ PARAMETERS = (
             names="iot devices|ground devices|mobile devices|wireless devices|ground nodes|sensor nodes|"
             "iot nodes|ground terminals|energy receivers|mobile stations",
             loose="devices|nodes|terminals|receivers|sensors|clients|vehicles",
-            strangers="layer input output cluster group beam",
+            other_owners="layer input output cluster group beam",
             beside="ground iot mobile wireless smart terrestrial single antenna active legitimate "
             "randomly uniformly distributed static stationary vehicular end terminal user sensing sensor",
             others="row each edge scheduled eavesdropping covered",
@@ -127,7 +127,7 @@ PARAMETERS = (
             loose="power budget|maximum power",
             in_decibels="power|output power|P",
             symbols="P_tx P_tr",
-            strangers="jammer interferer eavesdropper motor engine panel solar battery optical fso laser",
+            other_owners="jammer interferer eavesdropper motor engine panel solar battery optical fso laser",
             beside="bs user device sensor node terminal iot source radio downlink uplink",
             others="jamming leaked leakage interference pilot circuit noise consumption",
             before=r"(?:transmit(?:s|ting)?|broadcasts?)(?: \w+){0,2} (?:at|with|using)"

@@ -101,7 +101,7 @@ class Planner:
                 raise Unprepared(by)
             self._path.append(by)
             inputs = self._inputs(
-                by.inputs if isinstance(by, Relation) else by.inputs(self.stated, self.options)
+                (by.inputs_for if isinstance(by, Relation) else by.inputs)(self.stated, self.options)
             )
             self._path.pop()
             if inputs is not None:

@@ -103,7 +103,11 @@ def comm_power(radio_power: Floats) -> Floats:
     return radio_power
 
 
-@relation("", when=stated("platform_power", "comm_power", "rf_budget"), estimate=True)
+def _platform_transmits(table: Table, options: Options) -> bool:
+    return stated("platform_power", "comm_power", "rf_budget")(table, options) and not options["uplink"]
+
+
+@relation("", when=_platform_transmits, estimate=True)
 def transmit_power(rf_budget: Floats) -> Floats:
     return rf_budget
 

@@ -1,7 +1,7 @@
 """How a piece of physics is declared. The engine chains relations by the names of their quantities."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
@@ -57,6 +57,10 @@ class Relation:
     origin: Origin
     estimate: bool
     arguments: tuple[str, ...]
+    needs: Mapping[str, When]
+
+    def inputs_for(self, table: Table, options: Options) -> tuple[str, ...]:
+        return (*self.inputs, *(name for name, when in self.needs.items() if when(table, options)))
 
 
 @dataclass(frozen=True)
@@ -108,6 +112,7 @@ def relation(
     *,
     gives: str = "",
     curves: tuple[str, ...] = (),
+    needs: Mapping[str, When] | None = None,
     options: tuple[Option, ...] = (),
     limits: tuple[Limit, ...] = (),
     when: When = lambda table, options: True,
@@ -122,6 +127,7 @@ def relation(
 
     gives: the quantities that it returns, between spaces and in order; by default, the function's name
     curves: inputs such as "drag(airspeed)", which it reads through an argument named `model`
+    needs: for arguments whose default is None, when they are needed even if they are not stated
     limits: where it is valid
     note: with one, the result is part of the design, and is listed in the answer's table with this note
     origin: "assumed" if it is a default that depends on other values
@@ -134,7 +140,7 @@ def relation(
         names = [name + "?" * (arg.default is None) for name, arg in arguments.items() if name not in others]
         outputs, inputs = tuple((gives or function.__name__).split()), (*names, *curves)
         declared = (equation, source, options, limits, when, note, origin, estimate, tuple(arguments))
-        RELATIONS.append(Relation(function, outputs, inputs, *declared))
+        RELATIONS.append(Relation(function, outputs, inputs, *declared, needs or {}))
         return function
 
     return declare

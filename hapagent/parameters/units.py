@@ -228,6 +228,7 @@ POWER_DENSITY = Kind(
         "dBm/Hz|dBm Hz-1": Unit(1e-3, decibel=True),
         "dBW/Hz": Unit(1, decibel=True),
         "dBm/MHz": Unit(1e-9, decibel=True),
+        "dBW/MHz": Unit(1e-6, decibel=True),
     },
     ("dBm/Hz",),
 )
@@ -291,13 +292,18 @@ ENERGY = Kind(
 SPECIFIC_ENERGY = Kind("specific energy", "J/kg", {"J/kg": 1, "Wh/kg": 3600, "kWh/kg": 3.6e6}, ("Wh/kg",))
 SPECIFIC_POWER = Kind("specific power", "W/kg", {"W/kg": 1, "kW/kg": 1e3})
 AREAL_DENSITY = Kind("areal density", "kg/m²", {"kg/m²|kg m-2": 1, "g/m²|gsm": 1e-3})
-IRRADIANCE = Kind("irradiance", "W/m²", {"W/m²|W m-2": 1, "kW/m²": 1e3})
+IRRADIANCE = Kind(
+    "irradiance",
+    "W/m²",
+    {"W/m²|W m-2": 1, "kW/m²": 1e3, "mW/m²": 1e-3, "µW/m²": 1e-6, "dBW/m²": Unit(1, decibel=True)},
+)
 TIME = Kind(
     "time",
     "s",
     {
         "s|sec|second|seconds": 1,
         "ms": 1e-3,
+        "µs": 1e-6,
         "min|minute|minutes": 60,
         "h|hr|hrs|hour|hours": 3600,
         "d|day|days": 86_400,
@@ -331,6 +337,22 @@ LONGITUDE = Kind(
     },
 )
 GAIN = Kind("gain", "dB", {"dB|dBi|decibels": 1})
+DB_PER_KELVIN = Kind("gain over temperature", "dB/K", {"dB/K|dBi/K": 1})
+DB_HERTZ = Kind("carrier over noise density", "dBHz", {"dBHz": 1})
+ATTENUATION = Kind("specific attenuation", "dB/km", {"dB/km": 1, "dB/m": 1e3})
+RAIN_RATE = Kind("rain rate", "mm/h", {"mm/h|mm/hr": 1, "in/h|inches/hour": 25.4})
+SPECTRAL_EFFICIENCY = Kind("spectral efficiency", "bit/s/Hz", {"bit/s/Hz|bps/Hz|b/s/Hz|bits/s/Hz": 1})
+FLUX_DENSITY = Kind(
+    "power flux density",
+    "W/m²/Hz",
+    {
+        "W/m²/Hz": 1,
+        "dBW/m²/MHz|dBW/(m²·MHz)": Unit(1e-6, decibel=True),
+        "dBm/m²/MHz": Unit(1e-9, decibel=True),
+        "dBW/m²/Hz": Unit(1, decibel=True),
+    },
+    ("dBW/m²/MHz",),
+)
 FRACTION = Kind("fraction", "1", {"1|-": 1, "%|percent|/cent": 0.01}, ("%",))
 RATIO = Kind("ratio", "1", {"1|-": 1})
 COUNT = Kind("count", "1", {"1|-": 1})
@@ -355,6 +377,8 @@ SUFFIXES = {
     "kg/m³": "_kg_m3", "kg/m²": "_kg_m2", "W/m²": "_w_m2", "Pa·s": "_pa_s", "rev/s": "_rev_s", "N·m": "_n_m",
     "m/s": "_m_s", "bit/s": "_bps", "bit": "_bit", "deg": "_deg", "Hz": "_hz", "dB": "_db", "kg": "_kg",
     "Pa": "_pa", "m²": "_m2", "m³": "_m3", "m": "_m", "W": "_w", "N": "_n", "J": "_j", "s": "_s", "K": "_k",
+    "dB/K": "_db_k", "dBHz": "_db_hz", "dB/km": "_db_km", "mm/h": "_mm_h", "bit/s/Hz": "_bps_hz",
+    "W/m²/Hz": "_w_m2_hz",
 }  # fmt: skip
 KINDS = tuple(kind for name, kind in list(globals().items()) if isinstance(kind, Kind) and name[0] != "_")
 

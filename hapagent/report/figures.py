@@ -133,7 +133,16 @@ def _draw_named_bars(figure: Figure, axes: Axes, series: Series) -> Any:
     figure.set_figheight(0.8 + 0.19 * len(series.x))
     axes.set(xlabel=axes.get_ylabel(), ylabel="")
     names = [printable(str(name)) for name in series.x]
-    bars = axes.barh(names, series.y, 0.7, color=_COLOURS[0], **_whiskers(series, "xerr"))
+    if series.style == "waterfall" and series.band:
+        start, end = np.asarray(series.band)
+        colours = np.take(_COLOURS, np.where(end == start, 2, end < start))
+        bars = axes.barh(names, end - start, 0.7, start, color=colours, edgecolor=colours, linewidth=1.5)
+        labels = [f"{b:.1f}" if a == b else f"{b - a:+.1f}" for a, b in zip(start, end, strict=True)]
+        axes.bar_label(bars, labels, padding=3, fontsize=7)
+        axes.use_sticky_edges = False
+        axes.margins(x=0.2)
+    else:
+        bars = axes.barh(names, series.y, 0.7, color=_COLOURS[0], **_whiskers(series, "xerr"))
     axes.set_ylim(len(names) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")

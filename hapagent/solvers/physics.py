@@ -7,7 +7,8 @@ import numpy as np
 
 from hapagent.solvers.arrays import Floats
 
-THERMAL_NOISE_PSD = 1.380649e-23 * 290  # W/Hz, kT at the standard noise temperature
+BOLTZMANN = 1.380649e-23  # J/K
+THERMAL_NOISE_PSD = BOLTZMANN * 290  # W/Hz, kT at the standard noise temperature
 SPEED_OF_LIGHT = 299_792_458.0  # m/s
 MEAN_EARTH_RADIUS = 6_371_000.0  # m
 

@@ -5,7 +5,17 @@ from importlib import import_module
 from hapagent.errors import UsageError
 from hapagent.studies.study import Study
 
-STUDY_NAMES = ("propulsion", "propeller", "budget", "q3e", "power-control", "spectrum", "energy", "wind")
+STUDY_NAMES = (
+    "propulsion",
+    "propeller",
+    "budget",
+    "link",
+    "q3e",
+    "power-control",
+    "spectrum",
+    "energy",
+    "wind",
+)
 
 
 def load_study(name: str) -> Study:

@@ -20,13 +20,13 @@ class Grid:
 
 @dataclass(frozen=True)
 class Series:
-    """band: the lower and upper edge of an interval about `y`"""
+    """band: the lower and upper edge of an interval about `y`; in a waterfall, the ends of each bar"""
 
     label: str
     x: Numbers | Sequence[str]
     y: Numbers
     band: tuple[Numbers, Numbers] | None = None
-    style: Literal["line", "dashed", "step", "points", "bars"] = "line"
+    style: Literal["line", "dashed", "step", "points", "bars", "waterfall"] = "line"
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ from hapagent.models.beamforming.methods import (
 from hapagent.models.budget import SUPPLIES
 from hapagent.models.radio import RADIO_OPTIONS, build_link, check_radio, policy_for, radio_inputs
 from hapagent.models.relation import Model, Run, Simulation
+from hapagent.models.terminals import ELEMENT_GAIN
 from hapagent.models.users import counted_users, load_users, seeded_users
 from hapagent.parameters.options import Option, Options
 from hapagent.parameters.table import Row, Table, assumed_rows
@@ -188,7 +189,7 @@ Q3E = Simulation(
     defaults=_defaults,
     prepare=counted_users,
     check=_check,
-    limits=HAP_ALTITUDE,
+    limits=(*HAP_ALTITUDE, ELEMENT_GAIN),
     options=(
         *RADIO_OPTIONS,
         Option(

@@ -12,7 +12,7 @@ from hapagent.models.learning.band import (
 )
 from hapagent.models.learning.device import check_device, device_defaults, device_inputs
 from hapagent.models.learning.experiment import PUBLISHED_CUE, SEED, check_experiment
-from hapagent.models.learning.uplink import ENVIRONMENT
+from hapagent.models.propagation import ENVIRONMENT
 from hapagent.models.relation import Model, Run, Simulation
 from hapagent.parameters.options import Option
 from hapagent.validators.check import Check, require

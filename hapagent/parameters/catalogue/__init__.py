@@ -4,8 +4,10 @@ from hapagent.errors import UsageError
 from hapagent.parameters.catalogue import (
     beamforming,
     energy,
+    geometry,
     iot,
     learning,
+    link,
     platform,
     propeller,
     radio,
@@ -13,7 +15,7 @@ from hapagent.parameters.catalogue import (
 )
 from hapagent.parameters.parameter import Parameter
 
-_MODULES = (platform, propeller, energy, radio, beamforming, learning, iot, spectrum)
+_MODULES = (platform, propeller, energy, radio, beamforming, learning, iot, spectrum, geometry, link)
 
 CATALOGUE: dict[str, Parameter] = {p.name: p for module in _MODULES for p in module.PARAMETERS}
 

@@ -25,11 +25,10 @@ PARAMETERS = (
     ),
     Parameter(
         "transmit_gain",
-        "Gain of one element of the array",
+        "Gain of the transmitting antenna; with an array, of one element",
         GAIN,
-        (-30, 60),
-        (-5, 15),
-        "radio",
+        (-30, 80),
+        group="radio",
         aliases=(
             "transmit antenna gain",
             "transmitter antenna gain",
@@ -51,9 +50,9 @@ PARAMETERS = (
     ),
     Parameter(
         "receive_gain",
-        "Gain of a user's antenna",
+        "Gain of the receiving antenna",
         GAIN,
-        (-30, 70),
+        (-30, 80),
         group="radio",
         aliases=(
             "receive antenna gain",
@@ -104,17 +103,17 @@ PARAMETERS = (
     ),
     Parameter(
         "coverage_radius",
-        "Radius of the disc over which seeded users lie",
+        "Radius on the ground of the area that is served",
         LENGTH,
-        (1, 1e7),
+        (0, 1e7),
         group="radio",
-        aliases=("coverage radius", "service area radius", "radius of the coverage area"),
+        aliases=("coverage radius", "cell radius", "service area radius", "radius of the coverage area"),
         cues=("radius", "within", "coverage"),
         default=Default(20e3, "users lie at random in it"),
     ),
     Parameter(
         "user_rate",
-        "One rate that every seeded user asks for",
+        "Rate that each user asks for",
         DATA_RATE,
         RATES,
         USUAL_RATES,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from hapagent.parameters.parameter import Parameter
-from hapagent.parameters.units import ANGLE, COUNT, DATA, ENERGY, FRACTION, GAIN, POWER, RATIO, TIME
+from hapagent.parameters.units import COUNT, DATA, ENERGY, FRACTION, GAIN, POWER, RATIO, TIME
 
 _SMALL_POWER = replace(POWER, shown=("µW", "mW", "W"))
 
@@ -44,14 +44,6 @@ _EXPERIMENT = (
 
 _LINK = (
     Parameter(
-        "elevation_angle",
-        "Elevation of the platform, seen from the device",
-        ANGLE,
-        (5, 90),
-        (10, 90),
-        cues=("elevation",),
-    ),
-    Parameter(
         "device_gain",
         "Gain of the device's antenna",
         GAIN,
@@ -66,25 +58,19 @@ _LINK = (
         aliases=("platform antenna gain", "hap antenna gain", "hap gain"),
     ),
     Parameter(
-        "other_losses",
-        "Losses to polarisation, gases, rain and walls",
-        GAIN,
-        (0, 100),
-        cues=("loss", "losses"),
-    ),
-    Parameter(
         "los_probability",
         "Chance of a line of sight in a slot",
         FRACTION,
         (0, 1),
-        aliases=("line of sight probability",),
+        aliases=("line of sight probability", "probability of line of sight"),
         depends_on=("elevation_angle",),
     ),
     Parameter(
         "snr_threshold",
-        "SNR that a packet needs",
+        "SNR that the link needs",
         GAIN,
         (-60, 150),
+        aliases=("required snr", "minimum snr", "target snr"),
         cues=("threshold",),
         depends_on=("packet_size", "airtime", "bandwidth"),
     ),

@@ -5,6 +5,7 @@ import numpy as np
 from hapagent.solvers.arrays import Floats
 
 HALF_POWER = 1.39156  # where sin x / x is 1/√2
+GAIN_BY_BEAMWIDTH = 4 * 7442  # gain times the square of the half-power beamwidth (ITU-R F.1891)
 
 
 def element_loss(angle: Floats, beamwidth: Floats = 65.0) -> Floats:
@@ -14,7 +15,7 @@ def element_loss(angle: Floats, beamwidth: Floats = 65.0) -> Floats:
 
 def beam_loss(angle: Floats, peak_gain: Floats) -> Floats:
     """How far a platform's beam is below its peak, by the envelope of ITU-R F.1891 (sidelobes −25 dB)."""
-    widths = np.abs(angle) / np.sqrt(7442 / 10 ** (peak_gain / 10))
+    widths = 2 * np.abs(angle) / np.sqrt(GAIN_BY_BEAMWIDTH / 10 ** (peak_gain / 10))
     return np.minimum(np.minimum(3 * widths**2, 25) + 60 * np.log10(np.maximum(widths / 3.745, 1)), 73)
 
 

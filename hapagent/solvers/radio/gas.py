@@ -75,6 +75,17 @@ def _column(heights: FloatArray, vapour: Floats, ground: Floats) -> tuple[FloatA
     return air.pressure - vapour * per_density, air.temperature, vapour
 
 
+def ground_attenuation(frequency: Floats, vapour: Floats, ground: Floats) -> Floats:
+    """Attenuation [dB/m] in the standard atmosphere at a height [m], with this much vapour [kg/m³]."""
+    cases, case = distinct(frequency, vapour, ground)
+    return _in_blocks(np.zeros(1), cases)[0, case]
+
+
+def _in_blocks(heights: FloatArray, cases: FloatArray) -> FloatArray:
+    blocks = np.split(cases, range(_BLOCK, len(cases), _BLOCK))
+    return np.concatenate([_by_layer(heights, *block.T) for block in blocks], axis=1)
+
+
 def _by_layer(
     heights: FloatArray, frequency: FloatArray, vapour: FloatArray, ground: FloatArray
 ) -> FloatArray:
@@ -110,8 +121,7 @@ def gas_loss(
     count = max(1, int(np.searchsorted(_EDGES, np.fmax.reduce(rise, axis=None))))
     cases, case = distinct(frequency, vapour, ground)
     middles = (_EDGES[:count] + _EDGES[1 : count + 1]) / 2
-    blocks = np.split(cases, range(_BLOCK, len(cases), _BLOCK))
-    attenuation = np.concatenate([_by_layer(middles, *block.T) for block in blocks], axis=1)
+    attenuation = _in_blocks(middles, cases)
 
     # Snell's law keeps n r cos(elevation) constant, so the ray advances by the change in √((n r)² − that²).
     # Between edges n r is taken as linear in the height.

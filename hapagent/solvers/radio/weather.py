@@ -9,6 +9,7 @@ import numpy as np
 from hapagent.solvers.arrays import Floats
 
 EFFECTIVE_EARTH_RADIUS = 8.5e6  # m
+CLOUD_DEPTH = 4000.0  # m; it matters only below 5°
 LOWEST_ELEVATION = 5.0  # deg; the methods for scintillation and cloud stop here
 
 #: ITU-R P.838-3, tables 1 to 4: a, b and c of each Gaussian term, then the slope and the constant.

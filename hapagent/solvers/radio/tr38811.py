@@ -5,6 +5,10 @@ From 3GPP TR 38.811, tables 6.6.1-1, 6.6.2-1 to 6.6.2-3 and 6.7.2. All but the p
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from hapagent.solvers.arrays import Floats
+
 KA_BAND_FROM = 6e9  # Hz; below it the S-band figures apply
 
 #: Probability of a line of sight. Here and in the next three, rural ground shares the suburban row.
@@ -68,24 +72,24 @@ _K_SPREAD = {
 class Fading:
     """The statistics of one link, named as the tables above."""
 
-    los_probability: float
-    los_shadowing: float
-    nlos_shadowing: float
-    clutter_loss: float
-    k_mean: float
-    k_spread: float
+    los_probability: Floats
+    los_shadowing: Floats
+    nlos_shadowing: Floats
+    clutter_loss: Floats
+    k_mean: Floats
+    k_spread: Floats
 
 
-def fading_at(environment: str, frequency: float, elevation: float) -> Fading:
+def fading_at(environment: str, frequency: Floats, elevation: Floats) -> Fading:
     """The figures at the nearest tabulated elevation [deg]; midway between two, the lower."""
-    column = min(range(9), key=lambda index: abs(10 * (index + 1) - elevation))
-    band = "S" if frequency < KA_BAND_FROM else "Ka"
+    column = np.searchsorted(np.arange(15, 90, 10), elevation)
     ground = "suburban" if environment == "rural" else environment
-    return Fading(
-        _LOS[ground][column],
-        _LOS_SHADOWING[ground, band][column],
-        _NLOS_SHADOWING[ground, band][column],
-        _CLUTTER[ground, band][column],
-        _K_MEAN[environment, band][column],
-        _K_SPREAD[environment, band][column],
+    tables = [(table, ground) for table in (_LOS_SHADOWING, _NLOS_SHADOWING, _CLUTTER)]
+    by_band = (
+        np.where(
+            frequency < KA_BAND_FROM, np.take(table[row, "S"], column), np.take(table[row, "Ka"], column)
+        )
+        * 1.0
+        for table, row in (*tables, (_K_MEAN, environment), (_K_SPREAD, environment))
     )
+    return Fading(np.take(_LOS[ground], column), *by_band)

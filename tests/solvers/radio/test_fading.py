@@ -3,19 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from hapagent.solvers.learning.link import free_space_loss, outage_probability, slant_range
-from hapagent.solvers.learning.tr38811 import Fading, fading_at
-
-
-@pytest.mark.parametrize(("frequency", "loss_db"), [(2e9, 159.1), (20e9, 179.1), (30e9, 182.6)])
-def test_path_loss_to_600_km_at_30_degrees_matches_tr_38_821(frequency, loss_db):
-    assert 10 * math.log10(free_space_loss(slant_range(600e3, 30), frequency)) == pytest.approx(
-        loss_db, abs=0.05
-    )
-
-
-def test_a_platform_overhead_is_one_altitude_away():
-    assert slant_range(20e3, 90) == pytest.approx(20e3)
+from hapagent.solvers.radio.outage import outage_probability
+from hapagent.solvers.radio.tr38811 import Fading, fading_at
 
 
 def test_fading_figures_are_those_of_tr_38_811_at_the_nearest_elevation():

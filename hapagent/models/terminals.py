@@ -1,0 +1,163 @@
+"""The two ends of a link: which one transmits, the usual terminals, and their antennas."""
+
+import numpy as np
+
+from hapagent.models.geometry import placed
+from hapagent.models.relation import When, relation, stated
+from hapagent.parameters.options import Option, Options
+from hapagent.parameters.table import Table
+from hapagent.solvers.arrays import Floats
+from hapagent.solvers.physics import SPEED_OF_LIGHT, decibels
+from hapagent.solvers.radio.antennas import GAIN_BY_BEAMWIDTH, array_beamwidth
+from hapagent.validators.limit import Limit
+
+#: Values by name, each with its source.
+Preset = dict[str, tuple[float, str]]
+
+
+def _from(source: str, **values: float) -> Preset:
+    return {name: (value, source) for name, value in values.items()}
+
+
+_HANDSET, _VSAT, _KA = "handset, 3GPP TR 38.821", "VSAT, 3GPP TR 38.821", "27 GHz HAPS of the SHARC simulator"
+_IOT, _GATEWAY = "NB-IoT device, 3GPP TR 36.763", "a gateway in the 38 to 39.5 GHz HAPS band"
+_UP = _from("HIBS of the SHARC simulator", noise_figure=5) | _from(
+    "3GPP TR 36.942, uplink", shannon_fraction=0.4
+)
+_KA_DOWN = _from(_KA, transmit_gain=28.1, transmit_power=0.85, bandwidth=200e6)
+_KA_UP = _UP | _from(_KA, receive_gain=28.1, bandwidth=200e6)
+#: For each terminal, its downlink and its uplink.
+PRESETS = {
+    "handset": (
+        _from(_HANDSET, receive_gain=0, noise_figure=7),
+        _UP | _from(_HANDSET, transmit_gain=0, transmit_power=0.2, bandwidth=360e3),
+    ),
+    "iot": (
+        _from(_IOT, receive_gain=0, noise_figure=7, bandwidth=180e3),
+        _UP | _from(_IOT, transmit_gain=0, transmit_power=0.2, bandwidth=180e3),
+    ),
+    "vsat": (
+        _KA_DOWN
+        | _from(_VSAT, carrier_frequency=20e9, dish_diameter=0.6, noise_figure=1.2, antenna_temperature=150),
+        _KA_UP | _from(_VSAT, carrier_frequency=30e9, dish_diameter=0.6, transmit_power=2),
+    ),
+    "gateway": (
+        _KA_DOWN
+        | _from(_GATEWAY, carrier_frequency=38e9, dish_diameter=2, noise_figure=2, antenna_temperature=150),
+        _KA_UP | _from(_GATEWAY, carrier_frequency=39e9, dish_diameter=2, transmit_power=2),
+    ),
+}
+UPLINK = Option("uplink", "The terminal transmits and the platform receives.", cue=r"\bup-?link\b")
+TERMINAL = Option(
+    "terminal",
+    "Take a usual terminal's values for those not given. A gateway makes it a feeder link.",
+    "text",
+    choices=tuple(PRESETS),
+    cue=r"\b(handset|iot|vsat|gateway)\b",
+)
+ELEMENT_GAIN = Limit(
+    "transmit gain is an element's",
+    lambda transmit_gain: transmit_gain <= 15,
+    "{transmit_gain} is taken as one element's, and the array adds its own. That is unusually high.",
+    "warn",
+)
+
+
+def preset(table: Table, options: Options) -> Preset:
+    """The values in force. An uplink is a handset's unless another terminal is named."""
+    terminal, up = options["terminal"] or "handset" * options["uplink"], options["uplink"]
+    values = PRESETS[terminal][up] if terminal else {}
+    replaced = ("receive_gain" if up else "transmit_gain") * ("num_antennas" in table)
+    return {name: value for name, value in values.items() if name != replaced}
+
+
+def known(*names: str) -> When:
+    """A `when` that holds if any of these is stated or preset."""
+    return lambda table, options: any(name in table or name in preset(table, options) for name in names)
+
+
+def array_at(*, uplink: bool) -> When:
+    return lambda table, options: (
+        options["uplink"] == uplink and stated("num_antennas", "array_gain")(table, options)
+    )
+
+
+def _dish_gives(gain: str) -> When:
+    """The dish is the terminal's. If that end's gain is stated as well as a dish, it is the other end's."""
+
+    def holds(table: Table, options: Options) -> bool:
+        own = "transmit_gain" if options["uplink"] else "receive_gain"
+        if gain == own:
+            return bool(known("dish_diameter", "dish_gain")(table, options))
+        return "dish_diameter" in table and own in table
+
+    return holds
+
+
+@relation("G = η (π D / λ)²")
+def dish_gain(dish_diameter: Floats, aperture_efficiency: Floats, carrier_frequency: Floats) -> Floats:
+    return decibels(aperture_efficiency * (np.pi * dish_diameter * carrier_frequency / SPEED_OF_LIGHT) ** 2)
+
+
+@relation("", gives="transmit_gain", when=_dish_gives("transmit_gain"), note="the dish's", estimate=True)
+@relation("", gives="receive_gain", when=_dish_gives("receive_gain"), note="the dish's", estimate=True)
+def _gain_of_dish(dish_gain: Floats) -> Floats:
+    return dish_gain
+
+
+@relation(
+    "G = 29,768 / θ²",
+    "ITU-R F.1891",
+    when=lambda table, options: "beamwidth" in table and "num_antennas" not in table,
+    note="from the beamwidth",
+    estimate=True,
+)
+def transmit_gain(beamwidth: Floats) -> Floats:
+    return decibels(GAIN_BY_BEAMWIDTH / beamwidth**2)
+
+
+@relation("G_array = N")
+def array_gain(num_antennas: Floats) -> Floats:
+    return decibels(num_antennas)
+
+
+@relation(
+    "half power of the array factor along a row, at broadside", when=stated("num_antennas"), estimate=True
+)
+def beamwidth(num_antennas: Floats, array_rows: Floats, element_spacing: Floats) -> Floats:
+    return array_beamwidth(num_antennas / array_rows, element_spacing)
+
+
+@relation("θ = 70° λ / D", gives="beamwidth", when=known("dish_diameter"), estimate=True)
+def _beamwidth_of_dish(dish_diameter: Floats, wavelength: Floats) -> Floats:
+    return np.minimum(70 * wavelength / dish_diameter, 180)
+
+
+@relation("θ = √(29,768 / G)", "ITU-R F.1891", gives="beamwidth", when=stated("transmit_gain"), estimate=True)
+def _beamwidth_of_gain(transmit_gain: Floats) -> Floats:
+    return np.minimum(np.sqrt(GAIN_BY_BEAMWIDTH / 10 ** (transmit_gain / 10)), 180)
+
+
+@relation(
+    "twice the nadir angle: the beam that reaches the terminal", gives="beamwidth", when=placed, estimate=True
+)
+def _beamwidth_to_cover(nadir_angle: Floats) -> Floats:
+    return 2 * nadir_angle
+
+
+def _declare_preset(name: str) -> None:
+    @relation(
+        "",
+        gives=name,
+        options=(TERMINAL, UPLINK),
+        when=lambda table, options: name in preset(table, options),
+        note=lambda table, options: preset(table, options)[name][1],
+        origin="assumed",
+        estimate=True,
+    )
+    def value(terminal: str | None, uplink: bool) -> Floats:
+        return np.float64(PRESETS[terminal or "handset"][uplink][name][0])
+
+
+for _name in dict.fromkeys(name for links in PRESETS.values() for values in links for name in values):
+    _declare_preset(_name)

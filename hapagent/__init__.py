@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from hapagent.errors import HapagentError, Refusal, UsageError
 
 if TYPE_CHECKING:
-    from hapagent.api import ask, check, extract, fit, ingest, search, solve
+    from hapagent.operations.computing import ask, fit, solve
+    from hapagent.operations.documents import check, extract, ingest, search
     from hapagent.report.save import export_table, save_figures, write_report
 
 __version__ = "0.2.0"
@@ -31,5 +32,5 @@ def __getattr__(name: str) -> Any:
     """The API loads on first use, so that the command line starts without it."""
     if name not in __all__:
         raise AttributeError(f"module 'hapagent' has no attribute '{name}'")
-    api = import_module("hapagent.api")
-    return getattr(api if hasattr(api, name) else import_module("hapagent.report.save"), name)
+    operation = import_module("hapagent.operations").OPERATIONS.get(name)
+    return operation.function if operation else getattr(import_module("hapagent.report.save"), name)

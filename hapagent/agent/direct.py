@@ -1,14 +1,16 @@
 """A study run directly on what the user typed and saved, as `solve` does."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from hapagent.agent.answer import Answer
-from hapagent.agent.citations import Citations
+from hapagent.agent.drafter import draft_table, require_design
 from hapagent.agent.versions import run_cited, with_tables
 from hapagent.engine.request import Request
 from hapagent.errors import Refusal
+from hapagent.knowledge.library import Library
 from hapagent.studies import load_study
 
 
@@ -18,15 +20,21 @@ def solve_study(
     table: int | None,
     files: Sequence[Path],
     *,
+    design: str | None = None,
     rank: bool,
     jobs: int | None,
     force: bool = False,
-) -> tuple[Answer, Citations]:
+) -> Answer:
     try:
-        request, citations = with_tables(
-            Request(load_study(study), rank=rank).with_inputs(inputs), table, files, force
-        )
-        return run_cited(request, citations, jobs), citations
+        request, document = Request(load_study(study), rank=rank).with_inputs(inputs), None
+        if design and design != "reference":
+            draft = draft_table(request, "", Library(), design)
+            require_design(request, draft)
+            request, document = replace(request, layers=(draft.table,)), draft.document
+        request, citations = with_tables(request, table, files, force)
+        if document:
+            citations.from_library(document)
+        return run_cited(request, citations, jobs)
     except Refusal as refusal:
         refusal.study = study
         raise

@@ -23,7 +23,7 @@ def command(file: Path, as_json: bool) -> None:
       hapagent check design.toml
       hapagent check paper.pdf --json
     """
-    from hapagent.api import check
+    from hapagent.operations.documents import check
     from hapagent.report.data import checked_table_data
     from hapagent.report.terminal import checks_text, table_text
 

@@ -33,13 +33,13 @@ def list_documents(as_json: bool) -> None:
       hapagent docs list --json
     """
     from hapagent.knowledge.library import Library
-    from hapagent.report.library import record_data, records_text
+    from hapagent.report.library import documents_text, record_data
 
     library = Library()
     if as_json:
         show_json({"documents": [record_data(record) for record in library.documents()]})
     else:
-        show(records_text(library.documents(), library.evidence()))
+        show(documents_text(library.documents()))
 
 
 @command.command("show")

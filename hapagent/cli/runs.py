@@ -30,8 +30,7 @@ def list_runs(as_json: bool) -> None:
 
     runs = Records().runs()
     if as_json:
-        versions = {version.number: version for version in Records().tables()}
-        show_json({"runs": [run_data(run, versions[run.table_number]) for run in runs]})
+        show_json({"runs": [run_data(run) for run in runs]})
     else:
         show(runs_text(runs))
 
@@ -50,8 +49,7 @@ def show_run(number: int, as_json: bool) -> None:
     from hapagent.store.records import Records
 
     run = Records().run(number)
-    version = Records().table(run.table_number)
     if as_json:
-        show_json(run_data(run, version))
+        show_json(run_data(run))
     else:
-        show(run_text(run, version))
+        show(run_text(run))

@@ -43,10 +43,8 @@ def study_command(name: str) -> click.Command:
         from hapagent.agent.versions import Saved, save_run
         from hapagent.store.records import Records
 
-        answer, citations = solve_study(
-            name, inputs, table, params, rank=rank, jobs=jobs, force=delivery.force
-        )
-        saved = save_run(answer, citations, f"solve {name}") if Records().exists() else Saved()
+        answer = solve_study(name, inputs, table, params, rank=rank, jobs=jobs, force=delivery.force)
+        saved = save_run(answer, answer.citations, f"solve {name}") if Records().exists() else Saved()
         delivery.deliver(answer, saved.footer, saved.data)
 
     return run

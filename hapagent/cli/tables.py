@@ -171,4 +171,4 @@ def _show_differences(old: int, new: "TableVersion", as_json: bool) -> None:
     if as_json:
         show_json({"from": old, "table": new.number, "differences": differences(earlier, new)})
     else:
-        show(differences_text(earlier, new))
+        show(differences_text((earlier, new)))

@@ -24,13 +24,17 @@ def checked_table_data(table: Table, checks: Iterable[Check]) -> dict[str, Any]:
     return {**table_data(table), "checks": listed}
 
 
+def checked_data(checked: tuple[Table, Iterable[Check]]) -> dict[str, Any]:
+    return checked_table_data(*checked)
+
+
 def answer_data(answer: Answer) -> dict[str, Any]:
     options = {name: value for name, value in answer.options.items() if value is not None}
     varied = {name: given_text(given) for name, given in answer.varied.items()}
     return {
         "study": answer.study.name,
         "answer": answer.outcome.headline,
-        "asked": [{**_named(key), "value": value} for key, value in answer.asked],
+        "asked": asked_data(answer),
         **({"comparison": list(map(_difference_data, answer.comparison))} if answer.comparison else {}),
         **checked_table_data(answer.table, answer.checks),
         "options": options | ({"rank": True} if answer.ranked else {}),
@@ -38,6 +42,19 @@ def answer_data(answer: Answer) -> dict[str, Any]:
         "results": answer.results if answer.sweep is None else {"sweep": tidy_rows(answer)},
         "cautions": list(answer.outcome.cautions),
     }
+
+
+def reply_data(reply: Any) -> dict[str, Any]:
+    """What `ask` returns: an answer, several, or passages."""
+    from hapagent.report.replies import reading_data
+
+    if isinstance(reply, tuple):
+        return {"answers": list(map(answer_data, reply))}
+    return answer_data(reply) if isinstance(reply, Answer) else reading_data(reply)
+
+
+def asked_data(answer: Answer) -> list[dict[str, Any]]:
+    return [{**_named(key), "value": value} for key, value in answer.asked]
 
 
 def _named(key: str) -> dict[str, str]:

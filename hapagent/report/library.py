@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from hapagent.knowledge.library import Library
+from hapagent.knowledge.passage import Passage
 from hapagent.knowledge.record import Record
+from hapagent.parameters.files import table_data
 from hapagent.parameters.paths import relative
 from hapagent.parameters.table import Row, Table
 from hapagent.report.plain import columns, wrap
@@ -46,7 +49,33 @@ def record_data(record: Record) -> dict[str, Any]:
     return {**asdict(record), "state": record.state}
 
 
-def records_text(records: Sequence[Record], evidence: dict[str, Table]) -> str:
+def page_data(page: Passage) -> dict[str, Any]:
+    return {"file": page.file, "page": page.page, "text": page.text}
+
+
+def page_text(page: Passage) -> str:
+    return wrap(page.text)
+
+
+def values_data(table: Table) -> dict[str, Any]:
+    files = (row.source.file for row in (*table, *table.candidates) if row.source)
+    return {**table_data(table), "cautions": Library().cautions(files)}
+
+
+def values_text(table: Table) -> str:
+    marked = [(row, "") for row in table] + [(row, "?") for row in table.candidates]
+    rows = [(row.source.file, *_value(row, mark)[1:]) for row, mark in marked if row.source]
+    legend = ["? one of several candidates"] * bool(table.candidates)
+    lines = [columns(rows) if rows else "No document in the library states it.", *legend]
+    return "\n".join([*lines, *map(wrap, values_data(table)["cautions"])])
+
+
+def documents_data(records: Sequence[Record]) -> dict[str, Any]:
+    return {"documents": list(map(record_data, records))}
+
+
+def documents_text(records: Sequence[Record]) -> str:
+    evidence = Library().evidence()
     if not records:
         return wrap("The library is empty. Add papers with `hapagent ingest PATH`.")
     rows = [("document", "pages", "values", "scope")]

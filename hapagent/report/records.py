@@ -12,12 +12,16 @@ from hapagent.parameters.paths import relative, with_relative_paths
 from hapagent.parameters.table import Row, Table
 from hapagent.report.plain import columns, wrap
 from hapagent.report.terminal import table_text
-from hapagent.store.records import Run, TableVersion
+from hapagent.store.records import Records, Run, TableVersion
 
 
 def version_data(version: TableVersion) -> dict[str, Any]:
     content = with_relative_paths(version.content)
     return {"table": version.number, "made_by": version.made_by, "added": version.added, **content}
+
+
+def versions_data(versions: Sequence[TableVersion]) -> dict[str, Any]:
+    return {"tables": list(map(version_data, versions))}
 
 
 def versions_text(versions: Sequence[TableVersion]) -> str:
@@ -53,8 +57,19 @@ def differences(old: TableVersion, new: TableVersion) -> list[dict[str, Any]]:
     ]
 
 
-def differences_text(old: TableVersion, new: TableVersion) -> str:
-    rows = []
+def differences_data(pair: tuple[TableVersion, TableVersion]) -> dict[str, Any]:
+    return {"from": pair[0].number, "table": pair[1].number, "differences": differences(*pair)}
+
+
+revision_data = differences_data
+
+
+def revision_text(pair: tuple[TableVersion, TableVersion]) -> str:
+    return differences_text(pair) + f"\n\nSaved as table {pair[1].number}." * (pair[0] != pair[1])
+
+
+def differences_text(pair: tuple[TableVersion, TableVersion]) -> str:
+    (old, new), rows = pair, []
     for change in differences(old, new):
         sides = [change[side] or {"text": "-", "origin": None} for side in ("before", "after")]
         origins = dict.fromkeys(side["origin"] for side in sides if side["origin"])
@@ -64,8 +79,12 @@ def differences_text(old: TableVersion, new: TableVersion) -> str:
     return columns([("", f"table {old.number}", f"table {new.number}", "origin"), *rows])
 
 
-def run_data(run: Run, version: TableVersion) -> dict[str, Any]:
-    data = asdict(run)
+def runs_data(runs: Sequence[Run]) -> dict[str, Any]:
+    return {"runs": list(map(run_data, runs))}
+
+
+def run_data(run: Run) -> dict[str, Any]:
+    data, version = asdict(run), Records().table(run.table_number)
     return {
         "run": data.pop("number"),
         "table": data.pop("table_number"),
@@ -81,7 +100,8 @@ def runs_text(runs: Sequence[Run]) -> str:
     return columns([("run", "time (UTC)", "table", "asked"), *rows])
 
 
-def run_text(run: Run, version: TableVersion) -> str:
+def run_text(run: Run) -> str:
+    version = Records().table(run.table_number)
     facts = [
         ("asked", run.asked),
         ("time", f"{_minute(run.added)} UTC"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from hapagent.agent.answer import Answer
 from hapagent.parameters.catalogue import CATALOGUE
@@ -21,6 +22,18 @@ def answer_text(answer: Answer, footer: str = "") -> str:
     return "\n\n".join(
         [wrap(outcome.headline), *grids, table_text(answer.table, answer.varied), "\n".join(closing)]
     )
+
+
+def reply_text(reply: Any) -> str:
+    from hapagent.report.replies import reading_text
+
+    if isinstance(reply, tuple):
+        return "\n\n".join(map(answer_text, reply))
+    return answer_text(reply) if isinstance(reply, Answer) else reading_text(reply)
+
+
+def checked_text(checked: tuple[Table, Sequence[Check]]) -> str:
+    return f"{table_text(checked[0])}\n\n{checks_text(checked[1])}".lstrip("\n")
 
 
 def table_text(table: Table, varied: Mapping[str, Given] | None = None) -> str:

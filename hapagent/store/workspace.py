@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from hapagent.errors import UsageError
+
 FOLDER = ".hapagent"
 
 
@@ -19,4 +21,13 @@ def stored_path(path: Path, workspace: Path) -> Path:
     for project in (workspace.parent, workspace.parent.resolve()) if workspace.name == FOLDER else ():
         if path.is_relative_to(project):
             return path.relative_to(project)
+    return path
+
+
+def in_project(path: Path) -> Path:
+    """The path, if it lies in the workspace's project even once links are followed. Else an error."""
+    workspace = find_workspace()
+    project = (workspace.parent if workspace.name == FOLDER else Path.cwd()).resolve()
+    if "\0" in str(path) or not Path(os.path.realpath(os.path.expanduser(path))).is_relative_to(project):
+        raise UsageError(f"{path} is outside the project, {project}. Copy it there first.")
     return path

@@ -11,7 +11,7 @@ from hapagent.studies.outcome import Series
 @cache
 def run(study: str, **inputs: float | str) -> Answer:
     """What `hapagent solve` answers."""
-    return solve_study(study, inputs, None, (), rank=False, jobs=1)[0]
+    return solve_study(study, inputs, None, (), rank=False, jobs=1)
 
 
 def policy(answer: Answer, name: str) -> dict[str, Any]:

@@ -1,32 +1,38 @@
 """Q3E: the exact method against SLSQP and the network, and the default policy against the paper's.
 
-python -m benchmarks.q3e [speed] [policy] [accuracy] [scale]
+python -m benchmarks.q3e [speed] [policy] [accuracy] [scale] [--beside CHECKOUT]
 """
 
 import argparse
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
 import time
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
-import hapagent
-from benchmarks.stock import HAPAGENT, time_command
-from hapagent.models.radio import build_link
+from hapagent.agent.environments import admitted_model
+from hapagent.models.beamforming.methods import cell_of
 from hapagent.models.users import load_users
-from hapagent.parameters.table import Row
 from hapagent.solvers.beamforming.policy import Policy
 from hapagent.solvers.beamforming.published import q3e_batch, q3e_powers, slsqp, zero_forcing
 from hapagent.solvers.beamforming.waterfilling import most_efficient
 
+ROOT = Path(__file__).parents[1]
 LOW_RATES = {"low_rate": 15e6, "medium_rate": 30e6, "high_rate": 45e6}
 NOISY = {"noise_power": 1e-11}  # -80 dBm, which puts the paper's 70 to 600 W on both sides of eq. 29
 PAPER_BUDGETS = (70 - 48.877) / 2, (600 - 48.877) / 2
 
 
 def make_link(users, seed, as_published, **values):
-    answer = hapagent.solve("q3e", num_users=1, seed=seed, **values)
-    table = answer.values.with_rows([Row("num_users", users, "user")])
-    return build_link(table, load_users(table, answer.options), as_published=as_published)
+    inputs = {"num_users": users, "seed": seed, "as_published": as_published, "method": "duality", **values}
+    model = admitted_model("q3e", inputs)
+    return cell_of(model, load_users(model.table, model.options)).policy.link
 
 
 def published_layouts(users, count):
@@ -72,7 +78,7 @@ def policy():
     """64 users, at each budget midway between two that leave the paper's policy at 70-85% satisfied."""
     print("| Channel | Cases | Paper's users | Ours | More users | More bit/J | Cases worse |")
     print("|---|---|---|---|---|---|---|")
-    for channel, as_published in (("As published", True), ("Slant range and fading", False)):
+    for channel, as_published in (("As published", True), ("The default link", False)):
         merits = []
         for seed in range(40):
             ours = Policy(make_link(64, seed, as_published, **LOW_RATES))
@@ -113,22 +119,53 @@ def accuracy():
         print(f"| {name} | {len(problems)} | {feasible:.0%} | {np.mean(overshoots):.3g} | {gaps} |")
 
 
-def scale():
-    """The whole command, for 1,000 users on a 64 × 64 array."""
-    command = [HAPAGENT, "solve", "q3e", "--num-users", "1000", "--num-antennas", "64x64", "--json"]
-    command += [part for name, rate in LOW_RATES.items() for part in ("--" + name.replace("_", "-"), rate)]
-    print("| Method | RF budget | Seconds | Peak MB |\n|---|---|---|---|")
-    for name, flags in (("As published", ["--as-published"]), ("Default", [])):
-        for budget in ("10 W", "500 W"):
-            timing = time_command([*command, *flags, "--transmit-power", budget], repeats=1, warm_up=False)
-            print(f"| {name} | {budget} | {timing.seconds:.1f} | {timing.megabytes:.0f} |")
+def scale(beside=None):
+    """The whole command's CPU time for many users. beside: a checkout of another version, to run in turn"""
+    print("| Users | Array | RF budget | CPU s | Satisfied | Other's CPU s | Other's satisfied | Ratio |")
+    print("|---|---|---|---|---|---|---|---|")
+    for users, array, budget in (
+        (1000, "64x64", 500),
+        (1000, "64x64", 10),
+        (2000, "64x64", 50),
+        (2000, "12x12", 50),
+    ):
+        values = {"num_users": users, "num_antennas": array, "transmit_power": budget, **LOW_RATES}
+        flags = [
+            part for name, value in values.items() for part in ("--" + name.replace("_", "-"), str(value))
+        ]
+        runs = [run_q3e(folder, flags) for folder in (ROOT, beside) if folder]
+        cells = [f"{cpu:.1f} | {count:,}" for cpu, count in runs]
+        ratio = f"{runs[1][0] / runs[0][0]:.1f}×" if beside else " | | "
+        print(f"| {users:,} | {array} | {budget} W | {' | '.join(cells)} | {ratio} |", flush=True)
+
+
+def run_q3e(folder, flags):
+    """CPU seconds on one thread, and the users satisfied."""
+    command = [
+        sys.executable,
+        "-c",
+        "from hapagent.cli import main; main()",
+        "solve",
+        "q3e",
+        "--json",
+        *flags,
+    ]
+    with tempfile.TemporaryDirectory() as home:
+        env = {**os.environ, "PYTHONPATH": str(folder), "OMP_NUM_THREADS": "1", "HAPAGENT_WORKSPACE": home}
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        output = subprocess.run(command, cwd=home, env=env, capture_output=True, check=True).stdout
+    cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return cpu, json.loads(output)["results"]["satisfied_users"]
 
 
 def main():
     parts = {part.__name__: part for part in (scale, speed, policy, accuracy)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all but accuracy by default")
-    for name in parser.parse_args().parts or list(parts)[:-1]:
+    parser.add_argument("--beside", type=Path, help="a checkout of another version, for scale to time too")
+    arguments = parser.parse_args()
+    parts["scale"] = partial(scale, arguments.beside and arguments.beside.resolve())
+    for name in arguments.parts or list(parts)[:-1]:
         parts[name]()
         print()
 

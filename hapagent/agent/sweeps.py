@@ -18,6 +18,7 @@ from hapagent.parameters.given import Sweep, Uncertain
 from hapagent.parameters.table import TARGET, Table
 from hapagent.studies.result_keys import format_result, split_key
 from hapagent.studies.summaries.changes import differences
+from hapagent.studies.summaries.means import seed_means
 from hapagent.studies.summaries.sweeps import named_points, sweep_cautions, sweep_outcome, tidy_columns
 
 INTERVAL_METHOD = "The interval spans every mix of your inputs' bounds and middles; model error comes on top."
@@ -103,8 +104,11 @@ def _sweep_answer(
     study, first = request.study, swept.ends[0]
     ends = [(_place(end, axes), _cautions(request, end)) for end in swept.ends]
     columns = tidy_columns(axes, results, swept, refused)
-    outcome = sweep_outcome(axes, results, columns, main, list(sweep_cautions(swept, ends)))
-    asked = tuple((main, plain(results[main].item(place))) for place in named_points(axes, results[main]))
+    cautions = list(sweep_cautions(swept, ends))
+    means = seed_means(axes, results, main, cautions)
+    outcome = means or sweep_outcome(axes, results, columns, main, cautions)
+    values = np.array([row[main] for row in means.results["means"]]) if means else results[main]
+    asked = tuple((main, plain(values.item(place))) for place in named_points(axes, values))
     cases = [{key: plain(columns[key][index]) for key in results} for index in range(2) if refused.size == 2]
     table = ordered(study, _constant_rows(problem, swept.ends))
     comparison = tuple(differences(cases[0], cases[1], [main])) if cases else ()

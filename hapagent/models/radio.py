@@ -2,31 +2,48 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from hapagent.models.budget import CIRCUIT_PARAMETERS
-from hapagent.models.relation import relation, stated
+from hapagent.models.relation import Model, relation, stated
 from hapagent.models.users import LAYOUT_PARAMETERS, SEED, USERS, Users, check_users, load_users, user_inputs
 from hapagent.parameters.options import Options
 from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import FloatArray, Floats
-from hapagent.solvers.beamforming.downlink import Downlink, Indices, array_gram, channel_gain
+from hapagent.solvers.beamforming.downlink import Downlink, Indices, array_gram
 from hapagent.solvers.beamforming.fading import STEADY, rician
 from hapagent.solvers.beamforming.policy import Policy
 from hapagent.solvers.physics import SPEED_OF_LIGHT, THERMAL_NOISE_PSD, from_decibels
+from hapagent.solvers.radio import geometry
+from hapagent.solvers.radio.antennas import element_loss
 from hapagent.validators.check import Check, expect
 
 ROUNDED_LIGHT_SPEED = 3e8  # m/s, as the paper has it
 MAX_ARRAY_SIDE = 4_096
 USUAL_ASPECT = 4  # of an array whose shape was not given
 MAX_DEMAND = 200.0  # nats/s/Hz; far beyond any power, and it keeps e^rate finite
+MAX_LOSS = 400.0  # dB; no power crosses it, and it keeps the gains within floating point
 
 _ARRAY = (*CIRCUIT_PARAMETERS, "array_rows", "carrier_frequency", "bandwidth", "element_spacing")
 _LINK = ("transmit_gain", "receive_gain", "rician_k", "noise_power")
+#: What the paper leaves out.
+_REAL = ("element_beamwidth", "max_spectral_efficiency", "other_losses")
+_PATH = ("path_loss(elevation_angle, altitude)", "terminal_height", "transmit_loss?")
 #: Without the altitude, and without a budget, which each study finds in its own way.
-RADIO_PARAMETERS = ("num_users", *LAYOUT_PARAMETERS, *_ARRAY, *_LINK, "noise_psd", "noise_figure")
+RADIO_PARAMETERS = (
+    "num_users",
+    *LAYOUT_PARAMETERS,
+    *_ARRAY,
+    *_LINK,
+    "noise_psd",
+    "noise_figure",
+    *_REAL,
+    "gas_loss",
+    "rain_rate",
+)
 RADIO_OPTIONS = (USERS, SEED)
 
 
@@ -37,6 +54,16 @@ def array_rows(num_antennas: Floats) -> Floats:
         return float(sides[antennas % sides == 0].max(initial=1))
 
     return np.vectorize(rows)(num_antennas)
+
+
+@relation(
+    "θ_3 = 65° at 8 dBi, as 1 / √G, from 65° to 120°",
+    "3GPP TR 38.901, table 7.3-1",
+    note="suits the element's gain",
+    estimate=True,
+)
+def element_beamwidth(transmit_gain: Floats) -> Floats:
+    return np.clip(65 * 10 ** ((8 - transmit_gain) / 20), 65, 120)
 
 
 @relation(
@@ -52,14 +79,24 @@ def noise_power(bandwidth: Floats, noise_figure: Floats) -> Floats:
     return _noise_of_density(THERMAL_NOISE_PSD, bandwidth, noise_figure)
 
 
-def radio_inputs(table: Table, options: Options) -> tuple[str, ...]:
+def radio_inputs(table: Table, options: Options, *, as_published: bool = False) -> tuple[str, ...]:
     """What a simulation that serves users needs, but for the altitude and a budget."""
-    return (*user_inputs(table, options), *_ARRAY, *_LINK, "static_power")
+    return (
+        *user_inputs(table, options),
+        *_ARRAY,
+        *_LINK,
+        "static_power",
+        *(() if as_published else _REAL + _PATH),
+    )
 
 
 def check_radio(table: Table, options: Options) -> Iterator[Check]:
     yield from check_users(table, options)
     yield _array_shape(table)
+    if options["uplink"]:
+        yield Check(
+            "the array transmits", "fail", "Users are counted on the downlink only. Leave out --uplink."
+        )
 
 
 def _array_shape(table: Table) -> Check:
@@ -77,38 +114,91 @@ def _array_shape(table: Table) -> Check:
     )
 
 
-def build_link(table: Table, users: Users, *, as_published: bool = False) -> Downlink:
-    """As published, every user is one altitude away and fading costs no rate."""
-    altitude, rows = table["altitude"], int(table["array_rows"])
-    distance = users.distance(altitude)
-    gain = channel_gain(
-        np.full_like(distance, altitude) if as_published else distance,
-        (ROUNDED_LIGHT_SPEED if as_published else SPEED_OF_LIGHT) / table["carrier_frequency"],
-        table["num_antennas"],
-        from_decibels(table["transmit_gain"] + table["receive_gain"]),
-    )
-    shape = int(table["num_antennas"]) // rows, rows
-    return Downlink(
-        gram=array_gram(users.position / distance[:, None], shape, table["element_spacing"]),
-        noise=table["noise_power"] / gain,
-        demand=np.minimum(users.demand / table["bandwidth"] * math.log(2), MAX_DEMAND),
-        overhead=table["static_power"] * table["pa_efficiency"],
-        fading=STEADY if as_published else rician(from_decibels(table["rician_k"])),
-    )
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """The array and the users under it, who each have an entry in the arrays.
 
+    elevation [deg]
+    directions: the direction cosines at the array, shape (K, 2)
+    antenna_gain: the whole array's gain toward the user, with a beam of its own [-]
+    gain: γ, the mean power that the user receives of each watt in such a beam [-]
+    """
 
-def policy_for(table: Table, users: Users, *, as_published: bool = False) -> Policy:
-    """Runs that differ only in their budget, as in a sweep, share one policy and the work that it keeps."""
-    radio = Table(tuple(row for row in table if row.name in ("altitude", "static_power", *RADIO_PARAMETERS)))
-    return _policy(radio, users, as_published)
+    table: Table
+    users: Users
+    as_published: bool
+    elevation: FloatArray
+    directions: FloatArray
+    antenna_gain: FloatArray
+    gain: FloatArray
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return int(self.table["num_antennas"] // self.table["array_rows"]), int(self.table["array_rows"])
+
+    @cached_property
+    def policy(self) -> Policy:
+        """Runs that differ only in their budget, as in a sweep, share one policy and its work."""
+        table = self.table
+        demand = np.minimum(self.users.demand / table["bandwidth"] * math.log(2), MAX_DEMAND)
+        return _policy(
+            np.c_[self.directions, table["noise_power"] / self.gain, demand].tobytes(),
+            self.shape,
+            table["element_spacing"],
+            table["static_power"] * table["pa_efficiency"],
+            None if self.as_published else table["rician_k"],
+            math.inf if self.as_published else table["max_spectral_efficiency"],
+        )
 
 
 @lru_cache(maxsize=2)
-def _policy(radio: Table, users: Users, as_published: bool) -> Policy:
-    return Policy(build_link(radio, users, as_published=as_published))
+def _policy(
+    users: bytes, shape: tuple[int, int], spacing: float, overhead: float, factor: float | None, top: float
+) -> Policy:
+    columns = np.frombuffer(users).reshape(-1, 4)
+    gram, (noise, demand) = array_gram(columns[:, :2], shape, spacing), columns[:, 2:].T
+    fading = STEADY if factor is None else rician(from_decibels(factor))
+    return Policy(Downlink(gram, noise, demand, overhead, fading, top * math.log(2), math.prod(shape)))
 
 
-def satisfied_users(table: Table, options: Options, comm_powers: FloatArray) -> Indices:
+def build_cell(model: Model, table: Table, users: Users) -> Cell:
+    """Each user's path is the model's link at its place. table: the model's, or that at another altitude"""
+    altitude, ground = table["altitude"], table["terminal_height"]
+    elevation = np.maximum(geometry.elevation_at(altitude, users.distance, ground), 0)
+    distance, off_nadir = (
+        each(altitude, elevation, ground) for each in (geometry.slant_range, geometry.nadir_angle)
+    )
+    loss = model.at("path_loss", altitude=altitude, elevation_angle=elevation, slant_range=distance)
+    below_peak = element_loss(off_nadir, table["element_beamwidth"]) + (table.get("transmit_loss") or 0)
+    return _cell(table, users, False, elevation, off_nadir, below_peak, loss + table["other_losses"])
+
+
+def published_cell(table: Table, users: Users) -> Cell:
+    """The paper's: the ground is flat, and the only loss is that of free space over the altitude."""
+    off_nadir = np.degrees(np.arctan2(users.distance, table["altitude"]))
+    loss = geometry.free_space_loss(
+        table["altitude"], table["carrier_frequency"] * SPEED_OF_LIGHT / ROUNDED_LIGHT_SPEED
+    )
+    return _cell(table, users, True, 90 - off_nadir, off_nadir, 0 * off_nadir, loss)
+
+
+def _cell(
+    table: Table,
+    users: Users,
+    as_published: bool,
+    elevation: FloatArray,
+    off_nadir: Floats,
+    below_peak: Floats,
+    loss: Floats,
+) -> Cell:
+    bearing = np.arctan2(users.position[:, 1], users.position[:, 0])
+    directions = (np.sin(np.radians(off_nadir)) * np.array([np.cos(bearing), np.sin(bearing)])).T
+    antenna_gain = table["num_antennas"] * np.power(10, (table["transmit_gain"] - below_peak) / 10)
+    gain = antenna_gain * 10 ** ((table["receive_gain"] - np.minimum(loss, MAX_LOSS)) / 10)
+    return Cell(table, users, as_published, elevation, directions, antenna_gain, gain)
+
+
+def satisfied_users(model: Model, table: Table, comm_powers: FloatArray) -> Indices:
     """How many users the default policy satisfies on each electrical power for the radio [W]."""
-    policy = policy_for(table, load_users(table, options))
+    policy = build_cell(model, table, load_users(table, model.options)).policy
     return policy.admitted((comm_powers - table["static_power"]) * table["pa_efficiency"])

@@ -1,6 +1,5 @@
 """The users under the platform: from a file, or a seeded layout."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,11 +14,11 @@ from hapagent.parameters.table import Row, Table
 from hapagent.parameters.units import DATA_RATE, LENGTH
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.beamforming.downlink import uniform_disc
-from hapagent.solvers.physics import MEAN_EARTH_RADIUS
+from hapagent.solvers.radio.geometry import elevation_at, ground_distance
 from hapagent.validators.check import Check, expect, require
 
 MAX_USERS = 2_000
-LOW_ELEVATION = 10.0  # degrees; below it flat ground and equal element gains are poor models
+LOW_ELEVATION = 10.0  # degrees
 
 CLASS_RATES = ("low_rate", "medium_rate", "high_rate")
 LAYOUT_PARAMETERS = ("coverage_radius", "user_rate", *CLASS_RATES)
@@ -41,7 +40,7 @@ _COLUMNS = (
 
 @dataclass(frozen=True)
 class Users:
-    """x, y: about the nadir [m]; rates: what each asks for [bit/s]"""
+    """x, y: east and north of the nadir, along the ground [m]; rates: what each asks for [bit/s]"""
 
     x: tuple[float, ...]
     y: tuple[float, ...]
@@ -55,13 +54,10 @@ class Users:
     def demand(self) -> FloatArray:
         return np.array(self.rates, dtype=float)
 
-    def distance(self, altitude: float) -> FloatArray:
-        """Slant range [m], over flat ground."""
-        return np.hypot(np.hypot(*self.position.T), altitude)
-
-    def elevation(self, altitude: float) -> FloatArray:
-        """[degrees]"""
-        return np.degrees(np.arcsin(altitude / self.distance(altitude)))
+    @property
+    def distance(self) -> FloatArray:
+        """From the nadir, along the ground [m]."""
+        return np.hypot(*self.position.T)
 
 
 def read_users(path: Path) -> Users:
@@ -74,14 +70,14 @@ def read_users(path: Path) -> Users:
     for line, rate in zip(sheet.lines, rates, strict=True):
         if not RATES[0] <= rate <= RATES[1]:
             span = " to ".join(map(DATA_RATE.format, RATES))
-            raise Refusal(f"{path}, line {line}: the rate is outside {span}. Mend it, or remove the row.")
+            raise Refusal(f"{path}, line {line}: the rate is outside {span}. Correct it, or remove the row.")
     return Users(tuple(x), tuple(y), tuple(rates))
 
 
 def load_users(table: Table, options: Options) -> Users:
     if options["users"]:
         return read_users(options["users"])
-    return seeded_users(table, int(table["num_users"]), options["seed"])
+    return seeded_users(table, int(table.values().get("num_users", 1)), options["seed"])
 
 
 def seeded_users(table: Table, count: int, seed: int) -> Users:
@@ -107,7 +103,7 @@ def counted_users(table: Table, options: Options) -> list[Row]:
 
 
 def check_users(table: Table, options: Options) -> Iterator[Check]:
-    if not 1 <= table["num_users"] <= MAX_USERS:
+    if "num_users" in table and not 1 <= table["num_users"] <= MAX_USERS:
         message = f"{table.row('num_users')} is outside the 1 to {MAX_USERS:,} users that the study covers."
         yield Check("there are users to serve", "fail", f"{message} Set --num-users.")
         return
@@ -124,17 +120,16 @@ def check_users(table: Table, options: Options) -> Iterator[Check]:
 
 
 def _in_view(table: Table, users: Users) -> Check:
-    altitude, ground = table["altitude"], np.hypot(*users.position.T)
-    farthest = table.get("coverage_radius") or float(ground.max())
-    horizon = MEAN_EARTH_RADIUS * math.acos(MEAN_EARTH_RADIUS / (MEAN_EARTH_RADIUS + altitude))
+    altitude, farthest = table["altitude"], table.get("coverage_radius") or float(users.distance.max())
+    elevation = elevation_at(altitude, farthest)
     where = f"Users lie up to {LENGTH.format(farthest)} from the nadir"
-    if farthest > horizon:
-        mend = "Check --coverage-radius, or that the file's positions are about the nadir."
-        return Check(
-            "users are in view", "fail", f"{where}, beyond the horizon at {LENGTH.format(horizon)}. {mend}"
-        )
+    if elevation < 0:
+        horizon = LENGTH.format(float(ground_distance(altitude, 0)))
+        fix = "Check --coverage-radius, or that the file's positions are about the nadir."
+        return Check("users are in view", "fail", f"{where}, beyond the horizon at {horizon}. {fix}")
     return expect(
         "users are in view",
-        math.degrees(math.atan2(altitude, farthest)) >= LOW_ELEVATION,
-        f"{where}, under {LOW_ELEVATION:g}° of elevation, where the model flatters the link.",
+        bool(elevation >= LOW_ELEVATION),
+        f"{where}, below {LOW_ELEVATION:g}° of elevation, where terrain often blocks the path. "
+        "The model takes it as clear.",
     )

@@ -246,10 +246,19 @@ DATA_RATE = Kind(
         "kbit/s|kbps|Kbps|KBPS|kbits/s|kb/s": 1e3,
         "Mbit/s|Mbps|mbps|MBPS|Mbits/s|Mb/s": 1e6,
         "Gbit/s|Gbps|gbps|GBPS|Gbits/s|Gb/s": 1e9,
-        "B/s|Bps": 8,
+        "B/s|Bps|bytes/s|byte/s": 8,
         "kB/s|KB/s|kBps": 8e3,
         "MB/s|MBps": 8e6,
         "GB/s|GBps": 8e9,
+        **{  # a sensor's traffic: 100 bytes an hour
+            "|".join(f"{size}/{time}" for size in sizes.split() for time in times.split()): bits / seconds
+            for sizes, bits in (
+                ("B byte bytes", 8),
+                ("kB KB kilobyte kilobytes", 8e3),
+                ("MB megabyte megabytes", 8e6),
+            )
+            for times, seconds in (("min minute", 60), ("h", 3600), ("day d", 86_400))
+        },
     },
     ("bit/s", "kbit/s", "Mbit/s", "Gbit/s"),
 )

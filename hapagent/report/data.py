@@ -39,7 +39,9 @@ def answer_data(answer: Answer) -> dict[str, Any]:
         **checked_table_data(answer.table, answer.checks),
         "options": options | ({"rank": True} if answer.ranked else {}),
         **({"varied": varied} if varied else {}),
-        "results": answer.results if answer.sweep is None else {"sweep": tidy_rows(answer)},
+        "results": answer.results
+        if answer.sweep is None
+        else {**answer.outcome.results, "sweep": tidy_rows(answer)},
         "cautions": list(answer.outcome.cautions),
     }
 

@@ -24,7 +24,7 @@ POLICY_WORDS = (
 def verdict_sentence(policies: Sequence[dict[str, Any]]) -> str:
     """Losses come first, so that a heuristic's win is never buried."""
     clauses = []
-    for verdict, verb in (("loses", "loses to"), ("ties", "cannot be told from"), ("wins", "beats")):
+    for verdict, verb in (("loses", "loses to"), ("ties", "ties with"), ("wins", "beats")):
         if names := [policy["name"] for policy in policies if policy.get("learner_verdict") == verdict]:
             clauses.append(f"{verb} {listed(names)}")
     return f"Q-learning {'; it '.join(clauses)}."
@@ -42,7 +42,7 @@ def ranked(policies: Sequence[dict[str, Any]], key: str) -> list[dict[str, Any]]
 def reward_decimals(policies: Sequence[dict[str, Any]]) -> int:
     """Enough for three digits of the best reward."""
     best = abs(max(policy["mean_reward"] for policy in policies))
-    return min(3, max(1, 2 - math.floor(math.log10(best or 1))))
+    return min(6, max(1, 2 - math.floor(math.log10(best or 1))))
 
 
 def banded(

@@ -10,6 +10,14 @@ import pytest
 
 RELEASED = Path(__file__).with_name("0.1.0")
 
+#: Changed on purpose: the radio now loses power to gas and to its elements' pattern, and has a top rate.
+#: These flags take that out again. What is left is the round Earth, which moves Q3E by under 1%.
+NO_GAS = ("--gas-loss", 0)
+AS_RELEASED = {
+    "power-control": NO_GAS,
+    "q3e": (*NO_GAS, "--element-beamwidth", 3600, "--max-spectral-efficiency", 100),
+}
+
 
 @pytest.fixture
 def run(cli):
@@ -30,8 +38,11 @@ def run(cli):
 
 def assert_same_results(answer, stored):
     numbers = {key: value for key, value in stored["results"].items() if isinstance(value, int | float)}
+    numbers.pop("gain_over_published", None)  # the paper's learner now trains for no longer than ours
     assert numbers
-    assert {key: answer["results"][key] for key in numbers} == pytest.approx(numbers, rel=1e-5)
+    assert {key: answer["results"][key] for key in numbers} == pytest.approx(
+        numbers, rel=1e-2 if stored["study"] == "q3e" else 1e-5
+    )
 
 
 def test_the_workspace_opens_whole(run):
@@ -49,7 +60,14 @@ def test_the_workspace_opens_whole(run):
 @pytest.mark.parametrize("number", [1, *range(3, 13)])
 def test_a_stored_table_reruns_to_the_stored_results(run, number):
     stored = run("runs", "show", number)
-    assert_same_results(run("solve", stored["study"], "--table", stored["table"]), stored)
+    flags = AS_RELEASED.get(stored["study"], ())
+    assert_same_results(run("solve", stored["study"], "--table", stored["table"], *flags), stored)
+
+
+def test_a_table_whose_model_has_changed_shows_its_stored_result_too(cli, run):
+    assert (
+        "Since this table was saved" in cli("solve", "q3e", "--table", run("runs", "show", 6)["table"]).output
+    )
 
 
 @pytest.mark.parametrize("start", [("--table", 2), ("--params", "table-2.json")])
@@ -65,7 +83,9 @@ def test_a_stored_sweep_reruns(run, start):
 def test_an_export_reruns_with_no_workspace(run, file, number):
     stored = run("runs", "show", number)
     shutil.rmtree(".hapagent")
-    assert_same_results(run("solve", stored["study"], "--params", file), stored)
+    assert_same_results(
+        run("solve", stored["study"], "--params", file, *AS_RELEASED.get(stored["study"], ())), stored
+    )
 
 
 def test_an_answers_json_reruns(run):

@@ -46,6 +46,7 @@ def test_no_constant_power_is_optimal_by_default(default):
 
 def test_the_link_budget_matches_a_hand_calculation(default):
     loss = 32.45 + 20 * math.log10(2000) + 20 * math.log10(39.81)  # MHz, km
+    loss += 0.035 / math.sin(math.radians(30))  # gas, by ITU-R P.676
     noise = -173.98 + 10 * math.log10(180e3) + 5
     assert default.results["link"]["snr_db"][-1] == pytest.approx(23.01 + 10 - 3 - loss - noise, abs=0.02)
 
@@ -166,7 +167,7 @@ def test_an_export_that_training_left_holes_in_says_so(default):
 
 def decisions(answer):
     """The level that the best seed's Q-table sends at, for each battery energy [J] and queue length."""
-    trial = run_trial(answer.table, answer.options)
+    trial = run_trial(answer.values, answer.options)
     device, policy = trial.device, trial.trainings[answer.results["learned_policy"]["seed"]].policy[0]
     quantum, state = device.energy[-1] / device.cost[-1], np.zeros(device.state_size)
     for battery, queue in np.ndindex(device.capacity + 1, device.queue_size + 1):
@@ -203,3 +204,25 @@ def test_the_exported_c_header_makes_every_decision_of_the_learner(inputs):
 def test_a_dqn_learns_to_beat_random_choice():
     dqn = by_name(solve(as_published=True, dqn_steps=1000, **QUICK))["dqn"]
     assert 0.2 < dqn["gap_closed"] <= 1 + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("traffic", "rate"),
+    [
+        ({"device_traffic": "100 bytes an hour"}, 800 / 3600),
+        ({"device_traffic": "1 kB per day"}, 8000 / 86_400),
+        ({"device_traffic": "2 kbit/s"}, 2000),
+        ({"packet_size": "50 bytes", "packet_interval": "10 min"}, 400 / 600),
+    ],
+)
+def test_traffic_is_taken_as_people_state_it(traffic, rate):
+    table = solve(**QUICK, **traffic).table
+    assert table["arrival_probability"] * table["packet_size"] / table["slot_duration"] == pytest.approx(rate)
+
+
+@pytest.mark.parametrize("path", [{"carrier_frequency": 60e9}, {"carrier_frequency": 2e9, "indoors": True}])
+def test_the_device_has_the_links_losses(path):
+    ours = solve(ground_distance=40e3, **path, **QUICK).results["link"]
+    link = hapagent.solve("link", ground_distance=40e3, **path).results
+    assert ours["path_loss_db"] == pytest.approx(link["path_loss_db"])
+    assert ours["path_loss_db"] > link["free_space_loss_db"] + 10

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 import hapagent
+from hapagent.agent.beams import beamform
+from hapagent.agent.environments import admitted_model
 from hapagent.agent.questions.planning import plan_question
 from hapagent.agent.run import run_request
 from hapagent.engine.pose import pose
@@ -44,14 +46,152 @@ def test_one_user_as_published_has_the_closed_form(cli):
     assert results["users"][0]["elevation_deg"] == pytest.approx(math.degrees(math.atan(4 / 3)))
 
 
-def test_the_default_charges_for_slant_range_and_fading():
-    """At κ = 12 dB an SNR of 63 gives 5.915 bit/s/Hz, not 6."""
-    power = 63 * 1e-11 / (GAIN * (20 / 25) ** 2)
-    results = q3e(users=users_file((15e3, 0, 60e6)), transmit_power=power, **NOISY).results
+def test_the_default_charges_for_range_the_elements_pattern_and_fading():
+    """15 km out on a round Earth, the range is 25,014 m, and the user is 36.84° off the array's axis. There
+    TR 38.901's element is 3.854 dB down. At κ = 12 dB an SNR of 63 gives 5.915 bit/s/Hz, not 6."""
+    gain = GAIN * (20 / 25.014) ** 2 * 10**-0.3854 * (2.99792458 / 3) ** 2
+    radio = {"transmit_power": 63e-13 / gain, "noise_power": 1e-13, "element_beamwidth": 65}
+    results = q3e(users=users_file((15e3, 0, 60e6)), **radio).results
     (user,) = results["users"]
-    assert user["sinr_db"] == pytest.approx(10 * math.log10(63), abs=0.01)
-    assert user["rate_bps"] == pytest.approx(59.15e6, rel=1e-3)
+    gas = 10 * math.log10(63) - user["sinr_db"]
+    assert gas == pytest.approx(0.045, abs=0.01)  # ITU-R P.676: 0.035 dB at the zenith
+    assert user["rate_bps"] == pytest.approx(59.15e6 - gas / 3.01 * 1e7, rel=1e-3)
     assert results["satisfied_users"] == 0
+
+
+def test_oxygen_leaves_no_user_satisfied_at_60_ghz():
+    answer = q3e(carrier_frequency="60 GHz", receive_gain=30)
+    assert answer.results["satisfied_users"] == 0 and answer.results["sum_rate_bps"] < 1
+    assert q3e(carrier_frequency="60 GHz", receive_gain=30, as_published=True).results["satisfied_users"] == 9
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        {},
+        {"carrier_frequency": 28e9, "rain_rate": 10},
+        {"indoors": True, "environment": "urban", "other_losses": 3},
+    ],
+)
+def test_a_lone_users_sinr_is_the_links_snr(path):
+    radio = {"transmit_power": 1e-3, "num_antennas": 64, "transmit_gain": 5, "receive_gain": 1, **path}
+    (user,) = q3e(users=users_file((0, 30e3, 1e3)), element_beamwidth=3600, **radio).results["users"]
+    link = hapagent.solve("link", ground_distance=30e3, **radio).results
+    assert (user["elevation_deg"], user["sinr_db"]) == pytest.approx(
+        (link["elevation_angle_deg"], link["snr_db"]), abs=0.01
+    )
+
+
+def test_an_eirp_limits_the_radiated_power():
+    assert q3e(eirp="55 dBm").results["rf_budget_w"] == pytest.approx(10**2.5 / 144 / 10**0.3)
+    assert q3e(eirp="90 dBm").results["rf_budget_w"] > 50
+    assert q3e(eirp="90 dBm", transmit_power=2).results["rf_budget_w"] == 2
+
+
+def test_radiated_power_eirp_and_drawn_power_are_three_things():
+    results = q3e(users=users_file((0, 0, 1e6)), transmit_power=0.01).results
+    assert results["radiated_power_w"] == pytest.approx(0.01)
+    assert results["beam_eirp_w"] == pytest.approx(0.01 * 144 * 10**0.3)
+    assert results["drawn_power_w"] == pytest.approx(0.02 + STATIC)
+
+
+@pytest.mark.parametrize("method", ["duality", "fastest", "exact", "max-rate", "mmse", "acor"])
+def test_no_user_gets_more_than_the_highest_spectral_efficiency(method):
+    users = q3e(method=method, transmit_power=2000, users=users_file((0, 0, 80e6), (9e3, 0, 30e6))).results[
+        "users"
+    ]
+    assert max(user["rate_bps"] for user in users) <= 74.063e6 * (1 + 1e-9)
+    assert not users[0]["satisfied"]
+
+
+def test_the_answer_says_when_its_rate_is_the_most_efficient_and_not_the_highest():
+    efficient, fastest = (q3e(receive_gain=-3, method=method) for method in (None, "fastest"))
+    tight = q3e(num_users=1, user_rate=1e6, transmit_power=1e-3)
+    assert fastest.results["sum_rate_bps"] == pytest.approx(9 * 74.063e6)
+    assert efficient.results["highest_sum_rate_bps"] == fastest.results["sum_rate_bps"]
+    assert efficient.results["energy_efficiency_bit_per_j"] > fastest.results["energy_efficiency_bit_per_j"]
+    assert ["most efficient" in a.outcome.headline for a in (efficient, fastest, tight)] == [
+        True,
+        False,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    "inputs",
+    [
+        {},
+        {"transmit_power": 0.3, "seed": 2},
+        {"user_rate": 2e6, "num_antennas": 16},
+        {"method": "mmse", "user_rate": 2e7},
+        {"as_published": True, "comm_power": 100, **NOISY},
+    ],
+)
+def test_the_count_of_users_holds_when_asked_back(inputs):
+    results = q3e(crowd=True, **inputs).results
+    count = results["satisfied_users"]
+    assert count == results["crowd_satisfied_users"] == len(results["users"]) > 0
+    assert q3e(num_users=count, **inputs).results["satisfied_users"] == count
+    more = q3e(num_users=count + 1, crowd=True, **inputs).results
+    assert more["satisfied_users"] <= count == more["crowd_satisfied_users"]
+
+
+@pytest.mark.parametrize("inputs", [{"user_rate": 1e9}, {"comm_power": 40}])
+def test_the_count_is_zero_where_no_one_can_be_satisfied(inputs):
+    assert q3e(crowd=True, **inputs).results["crowd_satisfied_users"] == 0
+
+
+def test_methods_are_compared_by_their_means_over_layouts(cli):
+    flags = ("--method", "duality,mrt", "--seed", "0:3", "--num-users", 20, "--transmit-power", 1, "--json")
+    means = json.loads(cli("solve", "q3e", *flags).stdout)["results"]["means"]
+    for method, row in zip(("duality", "mrt"), means, strict=True):
+        counts = [
+            q3e(method=method, seed=seed, num_users=20, transmit_power=1).results["satisfied_users"]
+            for seed in range(4)
+        ]
+        half = 3.1824 * np.std(counts, ddof=1) / 2  # Student's t for three degrees of freedom
+        assert (row["method"], row["satisfied_users"]) == (method, np.mean(counts))
+        assert row["ci95"]["satisfied_users"] == pytest.approx(np.mean(counts) + np.r_[-half, half], abs=1e-3)
+
+
+def matched(channel, noise, budget):
+    return channel.conj().T / np.linalg.norm(channel, axis=1) * np.sqrt(budget / len(channel))
+
+
+def test_ones_own_precoder_sees_the_studys_channel():
+    own, built_in = beamform(precoder=matched, seed=3), q3e(method="mrt", seed=3).results
+    assert own["sum_rate_bps"] == pytest.approx(built_in["sum_rate_bps"])
+
+
+def test_ones_own_channel_gives_the_textbook_sinr():
+    channel = 1e-6 * np.random.default_rng(0).normal(size=(3, 4, 2)) @ [1, 1j]
+    inputs = {"noise_power": 1e-12, "transmit_power": 30, "user_rate": 1e7}
+    reach = abs(channel @ matched(channel, 0, 30)) ** 2
+    expected = -1e7 * np.log2(1 - reach.diagonal() / (1e-12 + reach.sum(axis=1)))
+    assert [user["rate_bps"] for user in beamform(channel, matched, **inputs)["users"]] == pytest.approx(
+        expected
+    )
+    nulling = 1e-12 * np.linalg.inv(channel @ channel.conj().T).trace().real
+    assert beamform(channel, method="qos", **inputs)["radiated_power_w"] == pytest.approx(nulling)
+    assert beamform(channel, **inputs)["satisfied_users"] == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        ({"channel": [1, 2]}, "shape"),
+        ({"channel": [[1, np.nan]]}, "finite"),
+        ({"channel": [[1, 1], [0, 0]]}, "zero"),
+        ({"channel": np.ones((2, 4)), "num_users": 3}, r"need \(3, 4\)"),
+        ({"channel": np.ones((2, 4)), "method": "exact"}, "cannot separate"),
+        ({"precoder": lambda channel, noise, budget: channel}, r"need \(144, 9\)"),
+        ({"precoder": lambda *given: 2 * matched(*given)}, "200 W, over the budget of 50 W"),
+        ({"seed": "0:3"}, "one value"),
+    ],
+)
+def test_a_bad_channel_or_precoder_is_refused(arguments, says):
+    with pytest.raises(HapagentError, match=says):
+        beamform(**arguments)
 
 
 def test_as_published_says_how_many_would_really_be_satisfied():
@@ -66,8 +206,9 @@ def test_a_question_goes_from_the_wind_to_the_users():
     propulsion = hapagent.solve("propulsion", airspeed=18).results["propulsion_power_w"]
     assert results["rf_budget_w"] == pytest.approx((25e3 - propulsion - STATIC) / 2)
     assert results["rf_budget_low_w"] == pytest.approx((25e3 - 1.034 * propulsion - STATIC) / 2)
-    assert results["satisfied_users"] == results["satisfied_users_low"] == 9
-    assert 9 < results["crowd_satisfied_users"] < results["crowd_users"]
+    assert (
+        9 < results["satisfied_users_low"] <= results["satisfied_users"] == results["crowd_satisfied_users"]
+    )
 
 
 def test_a_question_of_capacity_leads_with_it():
@@ -170,6 +311,8 @@ def test_extreme_links_stay_within_their_budget(inputs):
         ({"user_rate": 1e6, "low_rate": 2e6}, "not both"),
         ({"noise_power": "-80 dBm", "noise_figure": 5}, "not both"),
         ({"platform_power": "25 kW"}, "--airspeed"),
+        ({"indoors": True, "as_published": True}, "no --indoors"),
+        ({"crowd": True, "method": "acor"}, "one quick method"),
         ({"airspeed": 18}, "--platform-power"),
         ({"baseline_weight": 0.3}, "does not use the baseline weight"),
     ],
@@ -253,9 +396,9 @@ def test_noise_comes_from_what_is_stated_or_else_is_thermal(inputs, dbm, origin)
 
 def test_users_for_an_array_of_powers_match_single_runs():
     powers, inputs = np.array([-5, 48, 50, 60, 100, 900.0]), {"num_users": 20, **NOISY}
-    answer = q3e(**inputs)
+    model = admitted_model("q3e", inputs)
     singles = [q3e(comm_power=max(power, 0), **inputs).results["satisfied_users"] for power in powers]
-    assert satisfied_users(answer.values, answer.options, powers).tolist() == singles
+    assert satisfied_users(model, model.table, powers).tolist() == singles
     assert len(set(singles)) > 3
 
 
@@ -284,7 +427,7 @@ def test_the_network_without_scaling_overshoots_a_tight_budget_and_says_so():
 
 @pytest.mark.integration
 def test_compare_runs_every_method_of_the_papers_figures(monkeypatch):
-    monkeypatch.setattr("hapagent.studies.q3e.results.CURVE_POINTS", 4)
+    monkeypatch.setattr("hapagent.models.beamforming.measures.CURVE_POINTS", 4)
     monkeypatch.setattr("hapagent.solvers.beamforming.ppo.ppo_powers.__defaults__", (512,))
     methods = q3e(as_published=True, compare=True, **NOISY).results["curves"]["methods"]
     assert list(methods) == ["exact", "slsqp", "ann", "qos", "max-rate", "ppo", "acor"]

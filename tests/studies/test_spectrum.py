@@ -8,6 +8,7 @@ import pytest
 import hapagent
 from hapagent.agent.environments import make_environment
 from hapagent.agent.questions.planning import plan_question
+from hapagent.errors import Refusal
 from hapagent.solvers.learning.band import FAIRNESS, LOADS, REWARD, THROUGHPUT
 
 QUICK = {"as_published": True, "episodes": 100, "num_seeds": 2, "test_episodes": 5}
@@ -144,3 +145,22 @@ def test_a_deep_rl_paper_sets_the_learner_only_when_it_is_named(cli):
     )
     assert (unasked["learning_rate"], unasked["bandwidth"]) == (0.1, 100e6)
     assert (named["learning_rate"], named["bandwidth"]) == (1e-4, 100e6)
+
+
+def test_the_papers_learner_trains_for_no_longer_than_asked_and_counts_in_the_limit(monkeypatch):
+    from hapagent.models.learning import band_trial
+
+    trained, train = [], band_trial.train
+    monkeypatch.setattr(
+        band_trial, "train", lambda *given: trained.append(given[1].episodes) or train(*given)
+    )
+    hapagent.solve("spectrum", **QUICK | {"as_published": False})
+    assert trained == [100] * 4
+    with pytest.raises(Refusal, match="12,000,000,000 slots of training for both"):
+        hapagent.solve("spectrum", episodes=3000, slots=2000, num_seeds=1000, test_episodes=1)
+
+
+def test_a_transmitter_gives_the_non_terrestrial_network_the_links_snr():
+    link = {"eirp": "60 dBm", "elevation_angle": 30, "bandwidth": 1e8}
+    table = hapagent.solve("spectrum", **link, **QUICK).table
+    assert table["ntn_snr"] == pytest.approx(hapagent.solve("link", **link).results["snr_db"])

@@ -8,7 +8,7 @@ from hapagent.agent.reproduce.claim import Claim, Figure, between, printed
 from hapagent.agent.reproduce.runs import gain, run
 from hapagent.models.beamforming.measures import totals
 from hapagent.models.beamforming.methods import allocations
-from hapagent.models.radio import policy_for
+from hapagent.models.radio import published_cell
 from hapagent.models.users import load_users
 from hapagent.solvers.arrays import FloatArray
 
@@ -25,7 +25,7 @@ radio = partial(run, "q3e", as_published=True, noise_power=NOISE)
 def swept(method: str) -> dict[str, FloatArray]:
     """A method's totals at each cap, with the watts by which its beams exceed the RF budget."""
     table, options = radio().values, radio().options
-    policy = policy_for(table, load_users(table, options), as_published=True)
+    policy = published_cell(table, load_users(table, options)).policy
     budgets = ((CAPS - table["static_power"]) * table["pa_efficiency"]).tolist()
     found = allocations(method, policy, budgets, BASELINE_WEIGHT, options["seed"])
     rows = [totals(table, *pair) for pair in zip(found, budgets, strict=True)]

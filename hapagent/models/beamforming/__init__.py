@@ -1,13 +1,16 @@
 """Q3E: the users that an RF budget satisfies, and the most efficient way to spend what is left."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 
 import numpy as np
 
 from hapagent.models.air import GEOMETRIC
 from hapagent.models.airship import sets_airspeed
 from hapagent.models.beamforming.measures import (
+    MANY_USERS,
     Results,
     check_budget,
     check_fading,
@@ -18,26 +21,32 @@ from hapagent.models.beamforming.measures import (
 )
 from hapagent.models.beamforming.methods import (
     DEFAULT,
+    DUALITY,
     GREEDY,
     METHODS,
+    OWN_BEAMS,
     WEIGHTED,
     allocations,
+    cell_of,
     check_method,
     chosen_method,
+    power_for_all,
 )
 from hapagent.models.budget import SUPPLIES
-from hapagent.models.radio import RADIO_OPTIONS, build_link, check_radio, policy_for, radio_inputs
+from hapagent.models.propagation import BLOCKED, BUILDING, CLEAR_SKY, ENVIRONMENT, INDOORS
+from hapagent.models.radio import RADIO_OPTIONS, ROUNDED_LIGHT_SPEED, Cell, check_radio, radio_inputs
 from hapagent.models.relation import Model, Run, Simulation
 from hapagent.models.terminals import ELEMENT_GAIN
-from hapagent.models.users import counted_users, load_users, seeded_users
+from hapagent.models.users import MAX_USERS, counted_users, load_users, seeded_users
 from hapagent.parameters.options import Option, Options
 from hapagent.parameters.table import Row, Table, assumed_rows
 from hapagent.parameters.units import watts
 from hapagent.solvers.beamforming.downlink import Allocation
+from hapagent.solvers.beamforming.fading import rician
+from hapagent.solvers.physics import SPEED_OF_LIGHT, from_decibels
 from hapagent.validators.check import Check, expect, require
 from hapagent.validators.ranges import HAP_ALTITUDE
 
-CROWD_PER_ANTENNA, LARGEST_CROWD = 2, 512
 MOST_PER_ELEMENT = 20.0  # W radiated; a base station's active array gives a few
 _CAPACITY = (
     r"\b(?:how many|max(?:imum)?(?: number of)?|most) (?:users|terminals|subscribers|ues)\b"
@@ -45,28 +54,80 @@ _CAPACITY = (
 )
 
 
-class Beamforming:
-    """One allocation of the budget, and what it is compared with."""
+PATH_OPTIONS = (ENVIRONMENT, BLOCKED, INDOORS, BUILDING, CLEAR_SKY)
 
-    def __init__(self, table: Table, options: Options) -> None:
-        self.table, self.options, self.method = table, options, chosen_method(options)
-        self.users, self.budget = load_users(table, options), table["rf_budget"]
-        self.policy = policy_for(table, self.users, as_published=options["as_published"])
-        self.allocation = self._allocate(self.method)
+
+def rf_budget(table: Table, name: str = "rf_budget") -> float:
+    """The power [W] that may be radiated. An EIRP limits it as if it were all in one beam, straight down."""
+    values = table.values()
+    peak = values["num_antennas"] * from_decibels(values["transmit_gain"] - values.get("transmit_loss", 0))
+    return float(np.minimum(values.get(name, np.inf), values.get("eirp", np.inf) / peak))
+
+
+class Beamforming:
+    """One allocation of the budget, and what it is compared with.
+
+    With no number of users in its table, it serves as many seeded users as it can satisfy.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.table, self.options = model, model.table, model.options
+        self.method, self.budget = chosen_method(self.options), rf_budget(self.table)
+        self.counting = "num_users" not in self.table
+        self.capacity = cache(self._capacity)
+        self._least_power = cache(lambda count: power_for_all(self.method, self._seeded(count).policy))
+        if self.counting:
+            self.cell = self._seeded(max(self.capacity(self.budget), 1))
+        else:
+            self.cell = cell_of(self.model, load_users(self.table, self.options))
+        self.allocation = self._allocate(self.method, self.cell, self.budget)
 
     def run(self) -> Run:
+        rows = user_rows(self.cell, self.allocation)
         results = totals(self.table, self.allocation, self.budget) | self._supply() | self._comparisons()
+        results |= {"beam_eirp_w": max(row["eirp_w"] for row in rows), "method": self.method, "users": rows}
         checks = [check_budget(self.allocation, self.budget, self.method), self._check_elements()]
         if not self.options["as_published"]:
             checks.append(check_fading(self.table, self.allocation))
         if self.options["compare"]:
             results["curves"] = self.curves
-        results |= {"method": self.method, "users": user_rows(self.table, self.users, self.allocation)}
-        return Run(results, self, tuple(checks))
+        return Run(results | (self._crowd() if self.options["crowd"] else {}), self, tuple(checks))
+
+    def _seeded(self, count: int) -> Cell:
+        return cell_of(self.model, seeded_users(self.table, count, self.options["seed"]))
+
+    def _allocate(self, method: str, cell: Cell, budget: float) -> Allocation:
+        weight = self.table.get("baseline_weight")
+        return allocations(method, cell.policy, [budget], weight, self.options["seed"])[0]
+
+    def _capacity(self, budget: float) -> int:
+        """The most seeded users who are all satisfied. A larger layout only adds users to a smaller one."""
+
+        def too_many(count: int) -> bool:
+            if self.method in (*DUALITY, *GREEDY):
+                return self._least_power(count) > budget
+            cell = self._seeded(count)
+            inseparable = self.method not in OWN_BEAMS and not cell.policy.published
+            return inseparable or not self._allocate(self.method, cell, budget).satisfied.all()
+
+        enough = 0
+        while enough < MAX_USERS and not too_many(more := min(2 * enough + 1, MAX_USERS)):
+            enough = more
+        return bisect_left(range(more), True, lo=enough + 1, key=too_many) - 1
+
+    def _crowd(self) -> Results:
+        """A file fixes who the users are, so then the count is of them."""
+        if self.options["users"]:
+            return {"crowd_users": len(self.cell.gain), "crowd_satisfied_users": self.allocation.merit[0]}
+        return {
+            "crowd_users": min(self.capacity(self.budget) + 1, MAX_USERS),
+            "crowd_satisfied_users": self.capacity(self.budget),
+            "crowd_buildable_users": self.capacity(self._buildable),
+        }
 
     @property
     def _buildable(self) -> float:
-        """As much of the budget [W] as real amplifiers behind this many elements could radiate."""
+        """The part of the budget [W] that real amplifiers behind this many elements could radiate."""
         return min(self.budget, MOST_PER_ELEMENT * self.table["num_antennas"])
 
     def _check_elements(self) -> Check:
@@ -78,76 +139,65 @@ class Beamforming:
             f"{watts(MOST_PER_ELEMENT)}. Set your radio's limit with --transmit-power.",
         )
 
-    def _allocate(self, method: str) -> Allocation:
-        weight = self.table.get("baseline_weight")
-        return allocations(method, self.policy, [self.budget], weight, self.options["seed"])[0]
-
     @cached_property
     def curves(self) -> Results:
-        return curves(self.table, self.policy, self.budget, self.options)
+        return curves(self.table, self.cell.policy, self.budget, self.options)
 
     def _supply(self) -> Results:
         """The budget, and the interval that propulsion's error puts on it and on the users."""
+        least = power_for_all(self.method, self.cell.policy)
         results: Results = {
             "rf_budget_w": self.budget,
             "static_power_w": self.table["static_power"],
-            "comm_power_for_all_w": self._power_for_all(),
+            "comm_power_for_all_w": drawn_power(self.table, least) if np.isfinite(least) else None,
         }
         if "propulsion_power" not in self.table:
             return results
-        ends = [self.table.values().get(f"rf_budget_{end}", np.nan) for end in ("low", "high")]
-        interval, counts = None if np.isnan(ends).any() else ends, [None, None]
-        counter = self.policy if self.method == DEFAULT else self.policy.published
-        if interval and counter and self.method in (DEFAULT, *GREEDY):
-            counts = counter.admitted(np.array(interval)).tolist()
-            counts[1] = max(counts[1], self.allocation.merit[0])
-        low, high = interval or (None, None)
-        return results | {
-            "propulsion_power_w": self.table["propulsion_power"],
-            "rf_budget_low_w": low,
-            "rf_budget_high_w": high,
-            "satisfied_users_low": counts[0],
-            "satisfied_users_high": counts[1],
-        }
+        for end in ("low", "high"):
+            budget = rf_budget(self.table, name) if (name := f"rf_budget_{end}") in self.table else np.nan
+            results[f"rf_budget_{end}_w"] = None if np.isnan(budget) else budget
+            results[f"satisfied_users_{end}"] = None if np.isnan(budget) else self._satisfied_on(budget)
+        return results | {"propulsion_power_w": self.table["propulsion_power"]}
 
-    def _power_for_all(self) -> float | None:
-        """The least that the radio must draw to satisfy everyone with this method's beams, if any will do."""
-        least = self.policy.published.costs[-1] if self.policy.published else np.inf
-        if self.method == DEFAULT:
-            least = min(least, self.policy.power_for_all)
-        return drawn_power(self.table, least) if np.isfinite(least) else None
+    def _satisfied_on(self, budget: float) -> int | None:
+        if self.counting:
+            return self.capacity(budget)
+        counter = self.cell.policy if self.method in DUALITY else self.cell.policy.published
+        if not counter or self.method not in (*DUALITY, *GREEDY):
+            return None
+        count = int(counter.admitted(np.array([budget]))[0])
+        return max(count, self.allocation.merit[0]) if budget >= self.budget else count
 
     def _comparisons(self) -> Results:
-        """The result beside the true channel, the paper's policy or a crowd."""
+        """The result beside the real link, the paper's policy and the highest rate."""
         results: Results = {}
         if self.options["as_published"]:
-            true, ours = build_link(self.table, self.users), self.allocation
-            weaker = ours.link.noise / true.noise
-            real = Allocation(true, ours.power, ours.signal * weaker, ours.interference * weaker)
-            results["really_satisfied_users"] = real.merit[0]
-        if self.method != DEFAULT:
-            return results
-        if self.policy.published:
-            published = totals(self.table, self._allocate("exact"), self.budget)
-            results |= {
-                f"published_{k}": published[k] for k in ("satisfied_users", "energy_efficiency_bit_per_j")
-            }
-        if self.options["crowd"] and not self.options["users"] and self.allocation.satisfied.all():
-            size = min(CROWD_PER_ANTENNA * int(self.table["num_antennas"]), LARGEST_CROWD)
-            crowd = seeded_users(self.table, max(size, len(self.users.rates)), self.options["seed"])
-            policy = policy_for(self.table, crowd, as_published=self.options["as_published"])
-            satisfied, buildable = policy.admitted(np.array([self.budget, self._buildable])).tolist()
-            results |= {
-                "crowd_users": len(crowd.rates),
-                "crowd_satisfied_users": satisfied,
-                "crowd_buildable_users": buildable,
-            }
+            results["really_satisfied_users"] = self._on_the_real_link().merit[0]
+        if self.method == DEFAULT and self.cell.policy.published:
+            published = totals(self.table, self._allocate("exact", self.cell, self.budget), self.budget)
+            keys = ("satisfied_users", "energy_efficiency_bit_per_j")
+            results |= {f"published_{key}": published[key] for key in keys}
+        if self.method in DUALITY and len(self.cell.gain) <= MANY_USERS:
+            fastest = totals(self.table, self.cell.policy.fastest(self.budget, self.allocation), self.budget)
+            results["highest_sum_rate_bps"] = fastest["sum_rate_bps"]
         return results
+
+    def _on_the_real_link(self) -> Allocation:
+        """The published beams, with the slant range and the fading that the paper leaves out."""
+        ours, nearer = self.allocation, np.sin(np.radians(self.cell.elevation)) ** 2
+        real = replace(ours.link, fading=rician(from_decibels(self.table["rician_k"])))
+        nearer *= (SPEED_OF_LIGHT / ROUNDED_LIGHT_SPEED) ** 2
+        return Allocation(real, ours.power, ours.signal * nearer, ours.interference * nearer)
 
 
 def _inputs(table: Table, options: Options) -> Iterator[str]:
     """The ship comes in only with a wind to hold station against."""
-    yield from ("altitude", "rf_budget", *radio_inputs(table, options))
+    counting = options["crowd"] and not options["users"] and not table.from_user("num_users")
+    yield from ("altitude", *["eirp"] * table.from_user("eirp"))
+    if not table.from_user("eirp") or any(map(table.from_user, (*SUPPLIES, "rf_budget"))):
+        yield "rf_budget"
+    radio = radio_inputs(table, options, as_published=options["as_published"])
+    yield from (name for name in radio if not (counting and name == "num_users"))
     if sets_airspeed(table):
         yield from ("committed_power", "relative_uncertainty")
         yield from ("rf_budget_low", "rf_budget_high") if "platform_power" in table else ()
@@ -158,18 +208,29 @@ def _inputs(table: Table, options: Options) -> Iterator[str]:
 def _defaults(table: Table, options: Options) -> Iterator[Row]:
     for target in (row for row in table.targets if row.name == "satisfied_users"):
         yield from assumed_rows("as many as you ask to serve", num_users=target.value)
+    if options["as_published"]:
+        yield from assumed_rows("tops of the paper's classes", high_rate=90e6)
 
 
-def _check(model: Model) -> Iterator[Check]:
+def check_inputs(model: Model) -> Iterator[Check]:
+    """The limits that hold for any method."""
     table = model.table
-    checks = list(check_radio(table, model.options))
+    yield from check_radio(table, model.options)
+    for option in (
+        each for each in PATH_OPTIONS if model.options[each.name] and model.options["as_published"]
+    ):
+        yield Check(
+            "every input has a use", "fail", f"As published there is no {option.flag}. Leave one out."
+        )
     if "propulsion_power" in table:
         supplied = any(name in table and table.row(name).origin != "assumed" for name in SUPPLIES)
         message = "What flight leaves for the radio depends on the platform's power. Set --platform-power."
-        checks.append(require("the platform has a supply", supplied, message))
-    yield from checks
-    if not any(check.status == "fail" for check in checks):
-        yield from check_method(table, model.options)
+        yield require("the platform has a supply", supplied, message)
+
+
+def _check(model: Model) -> list[Check]:
+    checks = list(check_inputs(model))
+    return checks if any(check.status == "fail" for check in checks) else [*checks, *check_method(model)]
 
 
 Q3E = Simulation(
@@ -181,11 +242,13 @@ Q3E = Simulation(
         "sum_rate",
         "energy_efficiency",
         "radiated_power",
+        "beam_eirp",
+        "highest_sum_rate",
         "drawn_power",
         "comm_power_for_all",
     ),
     inputs=_inputs,
-    run=lambda model: Beamforming(model.table, model.options).run(),
+    run=lambda model: Beamforming(model).run(),
     defaults=_defaults,
     prepare=counted_users,
     check=_check,
@@ -194,15 +257,15 @@ Q3E = Simulation(
         *RADIO_OPTIONS,
         Option(
             "as_published",
-            "Use the paper's channel (altitude for range, no loss to fading) and its policy.",
+            "Use the paper's policy and its channel: free space over the altitude, and no loss to fading.",
             cue=r"\bas.published\b",
         ),
         Option(
             "method",
-            f"The default is {DEFAULT}, or exact with --as-published. The others are the paper's.",
+            f"The default is {DEFAULT}, or exact with --as-published. List several to compare them.",
             "text",
             choices=tuple(METHODS),
-            cue=r"\b(slsqp|ann|acor|max-rate)\b|\b(?:with|using|by) (ppo)\b",
+            cue=r"\b(slsqp|ann|acor|max-rate|mmse|mrt)\b|\b(?:with|using|by) (ppo)\b",
         ),
         Option(
             "compare",
@@ -211,14 +274,15 @@ Q3E = Simulation(
         ),
         Option(
             "crowd",
-            "If the default method satisfies every seeded user, try it on a crowd of them too.",
+            "Count how many seeded users can all be satisfied.",
             cue=rf"^(?=.*(?:{_CAPACITY}))",
         ),
+        *PATH_OPTIONS,
         GEOMETRIC,
     ),
     equations=(
-        "γ = G_HAP G_user N_t (c / 4π f_c d)²,  d the slant range (as published, the altitude)",
-        "R = B E[log₂(1 + z S / (z I + N_0))],  z Rician of mean 1 (as published, z = 1)",
+        "γ = N_t G_HAP(θ) G_user / L,  L the link's loss (as published, free space over the altitude)",
+        "R = B min(E[log₂(1 + z S / (z I + N_0))], η_max),  z Rician (as published, z = 1 and no η_max)",
         "w = V (VᴴV + Λ⁻¹)⁻¹ over the served users (as published, V (VᴴV)⁻¹ over all)",
         "P_com = ξ Σ‖b_k‖² + P_t,  Σ‖b_k‖² ≤ P_tot",
         "First the most users with R ≥ r, then the greatest EE = Σ R / P_com",

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from hapagent.models.beamforming.methods import DEFAULT, METHODS, allocations, compared_methods
+from hapagent.models.beamforming.methods import DEFAULT, METHODS, allocations, chosen_method, compared_methods
 from hapagent.models.budget import radio_power
-from hapagent.models.users import Users
+from hapagent.models.radio import Cell
 from hapagent.parameters.options import Options
 from hapagent.parameters.table import Table
 from hapagent.parameters.units import watts
@@ -42,15 +42,18 @@ def totals(table: Table, allocation: Allocation, budget: float) -> Results:
     }
 
 
-def user_rows(table: Table, users: Users, allocation: Allocation) -> list[Results]:
-    """The SINR is the mean signal over the mean interference and noise."""
-    rate, sinr = _bits(table) * allocation.rate, allocation.signal / (1 + allocation.interference)
+def user_rows(cell: Cell, allocation: Allocation) -> list[Results]:
+    """The SINR is the mean signal over the mean interference and noise. The EIRP is that of a user's own
+    beam, in its direction."""
+    users, rate = cell.users, _bits(cell.table) * allocation.rate
+    sinr = allocation.signal / (1 + allocation.interference)
     columns = {
         "x_m": users.position[:, 0].tolist(),
         "y_m": users.position[:, 1].tolist(),
-        "elevation_deg": users.elevation(table["altitude"]).tolist(),
+        "elevation_deg": cell.elevation.tolist(),
         "required_rate_bps": users.demand.tolist(),
         "power_w": allocation.power.tolist(),
+        "eirp_w": (allocation.signal * allocation.link.noise * cell.antenna_gain).tolist(),
         "sinr_db": [10 * math.log10(ratio) if ratio else None for ratio in sinr],
         # Rounding can leave a satisfied user's rate a few parts in 10¹⁰ short.
         "rate_bps": np.maximum(rate, users.demand * allocation.satisfied).tolist(),
@@ -73,10 +76,11 @@ def check_fading(table: Table, allocation: Allocation) -> Check:
     """The quadrature's rates against random draws of the channel."""
     gains = sample_rician(from_decibels(table["rician_k"]), FADING_DRAWS, np.random.default_rng(0))[:, None]
     draws = np.log1p(gains * allocation.signal / (1 + gains * allocation.interference))
+    rate = allocation.link.fading.rate(allocation.signal, allocation.interference)
     error = STANDARD_ERRORS * draws.std(axis=0) / math.sqrt(FADING_DRAWS)
     return require(
         "rates match a Monte Carlo of the fading",
-        bool(np.all(np.abs(draws.mean(axis=0) - allocation.rate) <= error + 1e-9 * allocation.rate)),
+        bool(np.all(np.abs(draws.mean(axis=0) - rate) <= error + 1e-9 * rate)),
         "The mean rates do not match random draws of the channel. Check --rician-k.",
     )
 
@@ -84,12 +88,15 @@ def check_fading(table: Table, allocation: Allocation) -> Check:
 def curves(table: Table, policy: Policy, budget: float, options: Options) -> Results:
     """Each method's users and efficiency, from static power to past where the curves level off."""
     link = policy.link
-    enough = policy.published.costs[-1] if policy.published else policy.power_for_all
+    costs = policy.published.costs if policy.published else np.array([policy.power_for_all])
+    enough = costs[np.isfinite(costs)].max(initial=0) or np.inf
     top = min(1.5 * enough + link.overhead / 2, 10 * max(budget, link.overhead))
     points = CURVE_POINTS if len(link.noise) <= MANY_USERS else CURVE_POINTS // 4
     budgets = (top * np.linspace(0, 1, points + 1)[1:] ** 2).tolist()
     methods = {}
-    for method in compared_methods(options) if policy.published else [DEFAULT]:
+    for method in (
+        compared_methods(options) if policy.published else dict.fromkeys([chosen_method(options), DEFAULT])
+    ):
         found = allocations(method, policy, budgets, table.get("baseline_weight"), options["seed"])
         rows = [totals(table, *pair) for pair in zip(found, budgets, strict=True)]
         methods[method] = {key: [row[key] for row in rows] for key in rows[0]}

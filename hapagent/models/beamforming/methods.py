@@ -1,25 +1,29 @@
 """The ways to allocate power, by name: the default policy, the paper's solvers, and its baselines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
 from hapagent.errors import require_extra
-from hapagent.models.radio import policy_for
-from hapagent.models.users import load_users
+from hapagent.models.radio import Cell, build_cell, published_cell
+from hapagent.models.relation import Model
+from hapagent.models.users import Users, load_users
 from hapagent.parameters.options import Options
-from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.beamforming.baselines import WeightedProblem, acor_powers, max_rate_powers, qos_powers
 from hapagent.solvers.beamforming.downlink import Allocation, silence
 from hapagent.solvers.beamforming.policy import Policy
+from hapagent.solvers.beamforming.precoders import maximum_ratio, mmse
 from hapagent.solvers.beamforming.published import ZeroForcing, q3e_batch, q3e_powers, slsqp
 from hapagent.validators.check import Check, require
 
 DEFAULT = "duality"
 METHODS = {
     DEFAULT: "Duality beams",
+    "fastest": "Duality beams, for the highest rate",
+    "mmse": "MMSE",
+    "mrt": "Maximum ratio",
     "exact": "Q3E (exact)",
     "slsqp": "Q3E (SLSQP)",
     "ann": "Q3E (ANN)",
@@ -30,6 +34,14 @@ METHODS = {
     "ppo": "PPO",
     "acor": "ACOR",
 }
+#: The methods that choose their own beams. The rest are the paper's, which share its zero forcing.
+OWN_BEAMS: dict[str, Callable[[Policy, float], Allocation]] = {
+    DEFAULT: Policy.allocate,
+    "fastest": Policy.fastest,
+    "mmse": lambda policy, budget: mmse(policy.link, budget),
+    "mrt": lambda policy, budget: maximum_ratio(policy.link, budget),
+}
+DUALITY = (DEFAULT, "fastest")
 WEIGHTED = ("ppo", "acor")  # they maximise a weighted sum of efficiency and satisfaction
 GREEDY = ("exact", "slsqp", "ann", "ann-no-barrier", "qos")  # they satisfy the users of eq. 32
 #: The most users that each slow method takes: its time grows with their square or cube.
@@ -47,10 +59,19 @@ def compared_methods(options: Options) -> list[str]:
     return list(dict.fromkeys([chosen_method(options), *ours, *paper, *(WEIGHTED * options["compare"])]))
 
 
-def check_method(table: Table, options: Options) -> Iterator[Check]:
+def cell_of(model: Model, users: Users) -> Cell:
+    table = model.table
+    return published_cell(table, users) if model.options["as_published"] else build_cell(model, table, users)
+
+
+def check_method(model: Model) -> Iterator[Check]:
     """Every method of the paper rests on zero forcing toward all users, which needs them told apart."""
+    table, options = model.table, model.options
     methods = compared_methods(options) if options["compare"] else [chosen_method(options)]
-    if methods == [DEFAULT]:
+    if "num_users" not in table:
+        message = "--crowd counts users by one quick method. Leave out --compare, or --method ppo or acor."
+        yield require("the users can be counted", set(methods).isdisjoint(WEIGHTED), message)
+    if "num_users" not in table or OWN_BEAMS.keys() >= set(methods):
         return
     users, antennas = table.row("num_users"), table.row("num_antennas")
     for method in MAX_USERS_BY_METHOD.keys() & methods:
@@ -66,7 +87,7 @@ def check_method(table: Table, options: Options) -> Iterator[Check]:
     if users.value > antennas.value:
         yield Check(name, "fail", f"The paper's zero forcing cannot serve {users} with {antennas}. {fix}")
         return
-    policy = policy_for(table, load_users(table, options), as_published=options["as_published"])
+    policy = cell_of(model, load_users(table, options)).policy
     overlap = np.abs(np.triu(policy.link.gram, 1))
     first, second = np.unravel_index(overlap.argmax(), overlap.shape)
     yield require(
@@ -80,13 +101,22 @@ def check_method(table: Table, options: Options) -> Iterator[Check]:
 def allocations(
     method: str, policy: Policy, budgets: Sequence[float], weight: float | None, seed: int
 ) -> list[Allocation]:
-    """An allocation for each RF budget [W]. All but the default method need `policy.published`."""
-    if method == DEFAULT:
-        return [policy.allocate(budget) for budget in budgets]
+    """An allocation for each RF budget [W]. The paper's methods need `policy.published`."""
+    if method in OWN_BEAMS:
+        return [OWN_BEAMS[method](policy, each) if each > 0 else silence(policy.link) for each in budgets]
     zf, positive = policy.published, [budget for budget in budgets if budget > 0]
     assert zf
     powers = iter(_powers(method, zf, positive, weight or 0.0, seed) if positive else ())
     return [zf.allocation(next(powers)) if budget > 0 else silence(zf.link) for budget in budgets]
+
+
+def power_for_all(method: str, policy: Policy) -> float:
+    """The least radiated power [W] at which a method satisfies every user. Infinite if none does, and NaN
+    for a method that does not aim to."""
+    least = float(policy.published.costs[-1]) if policy.published else np.inf
+    if method in DUALITY:
+        return min(least, policy.power_for_all)
+    return np.nan if method in OWN_BEAMS else least
 
 
 def _powers(method: str, zf: ZeroForcing, budgets: list[float], weight: float, seed: int) -> list[FloatArray]:

@@ -107,13 +107,13 @@ def _check(model: Model) -> Iterator[Check]:
 def _run(model: Model) -> Run:
     table, options = model.table, model.options
     day = build_day(table, build_platform(model), _date(table, options))
-    need = radio_need(table, options) if has_radio(table) else 0.0
+    need = radio_need(model, table) if has_radio(table) else 0.0
     design, load = day.strongest if has_radio(table) else day.fitted, day.load + min(day.spare_power, need)
     flows = day.flows(design, load)
     hours, results = _hours(day, design, flows), _results(table, day, design)
     if has_radio(table):
         spilled = _by_hour(flows.spilled).min(axis=1)
-        hours |= serve(table, options, day.spare_power, need, spilled, hours["on_station"])
+        hours |= serve(model, table, day.spare_power, need, spilled, hours["on_station"])
         results = {
             "satisfied_users": int(hours["satisfied_users"].min()),
             "mean_satisfied_users": float(hours["satisfied_users"].mean()),

@@ -14,6 +14,7 @@ from hapagent.models.radio import (
     radio_inputs,
     satisfied_users,
 )
+from hapagent.models.relation import Model
 from hapagent.models.users import SEED, USERS
 from hapagent.outputs import Output
 from hapagent.parameters.options import Option, Options
@@ -55,21 +56,21 @@ def check_service(table: Table, options: Options) -> Iterator[Check]:
         yield from check_radio(table, options)
 
 
-def radio_need(table: Table, options: Options) -> float:
+def radio_need(model: Model, table: Table) -> float:
     """The power [W] beyond which the radio serves no more users, or its cap if that is lower."""
     powers = np.geomspace(1e-3, 1e7, 5000).clip(max=table.values().get("comm_power", np.inf))
-    return float(powers[satisfied_users(table, options, powers).argmax()])
+    return float(powers[satisfied_users(model, table, powers).argmax()])
 
 
 def serve(
-    table: Table, options: Options, level: Floats, need: float, spilled: FloatArray, on_station: np.ndarray
+    model: Model, table: Table, level: Floats, need: float, spilled: FloatArray, on_station: np.ndarray
 ) -> Hours:
     """The radio may have the level power that the ship can spare, or what a full battery turns away.
 
     spilled: [W], once the radio has drawn its need or the level, whichever is less
     """
     left = np.where(on_station, np.maximum(level, np.minimum(level, need) + spilled), 0.0)
-    served = satisfied_users(table, options, np.minimum(left, need))
+    served = satisfied_users(model, table, np.minimum(left, need))
     return {"left_for_radio_w": left, "satisfied_users": served}
 
 

@@ -12,7 +12,7 @@ from hapagent.models.learning.band import (
 )
 from hapagent.models.learning.device import check_device, device_defaults, device_inputs
 from hapagent.models.learning.experiment import PUBLISHED_CUE, SEED, check_experiment
-from hapagent.models.propagation import ENVIRONMENT
+from hapagent.models.propagation import BUILDING, ENVIRONMENT, INDOORS
 from hapagent.models.relation import Model, Run, Simulation
 from hapagent.parameters.options import Option
 from hapagent.validators.check import Check, require
@@ -81,6 +81,8 @@ POWER_CONTROL = Simulation(
             cue=PUBLISHED_CUE,
         ),
         ENVIRONMENT,
+        INDOORS,
+        BUILDING,
         Option(
             "dqn",
             "Add a deep Q-network; takes minutes, and the 'neural' extra.",
@@ -95,7 +97,7 @@ POWER_CONTROL = Simulation(
         SEED,
     ),
     equations=(
-        "SNR = P G_d G_p h / (L_fs L_other N),  L_fs = (4π d f / c)²",
+        "SNR = P G_d G_p h / (L_fs L_air L_entry L_other N)",
         "S = 1 if SNR ≥ γ_th;  E = (P/η_PA + P_c) t_air",
         "Q' = min(Q_max, max(0, Q − S) + A),  B' = min(B_max, max(0, B − E + harvest − sleep))",
         "r = β1 (delivered − price E/E_max) − β2 Q − β3 drop",

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from hapagent.models.learning.experiment import EXPERIMENT_PARAMETERS, check_experiment
-from hapagent.models.relation import Model
+from hapagent.models.relation import Model, relation
 from hapagent.parameters.options import Options
 from hapagent.parameters.table import Row, Table, assumed_rows, reference_rows
+from hapagent.solvers.arrays import Floats
 from hapagent.solvers.physics import from_decibels
 from hapagent.validators.check import Check, require
 
@@ -54,9 +55,19 @@ _EXPERIMENT = (
 BAND_PARAMETERS = (*(row.name for row in _BAND), *EXPERIMENT_PARAMETERS)
 
 
+def _has_link(table: Table, options: Options) -> bool:
+    return any(map(table.from_user, ("transmit_power", "eirp", "eirp_density")))
+
+
+@relation("SNR_NTN = the link's SNR", when=_has_link, note="the link's, over the whole band", estimate=True)
+def ntn_snr(snr: Floats) -> Floats:
+    return snr
+
+
 def band_defaults(table: Table, options: Options) -> tuple[Row, ...]:
     short = assumed_rows("the state foretells only a few slots", discount_factor=0.5)
-    return (*_BAND, *_EXPERIMENT, *PUBLISHED_SCHEDULE, *(() if options["as_published"] else short))
+    band = (row for row in _BAND if row.name != "ntn_snr" or not _has_link(table, options))
+    return (*band, *_EXPERIMENT, *PUBLISHED_SCHEDULE, *(() if options["as_published"] else short))
 
 
 def check_band(model: Model) -> Iterator[Check]:
@@ -66,7 +77,8 @@ def check_band(model: Model) -> Iterator[Check]:
         table["num_channels"] <= MAX_CHANNELS,
         f"{table.row('num_channels')} is above the limit of {MAX_CHANNELS}. Lower --num-channels.",
     )
-    yield from check_experiment(table)
+    compared = 0 if model.options["as_published"] else min(table["episodes"], PUBLISHED_SCHEDULE["episodes"])
+    yield from check_experiment(table, compared)
 
 
 def build_band(table: Table, options: Options) -> "Band":

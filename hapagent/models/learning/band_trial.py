@@ -46,11 +46,13 @@ class Record:
 
 
 def run_trial(band: Band, table: Table, published: Table, options: Options) -> dict[str, Record]:
-    """Unless the learner is the paper's own, the paper's runs beside it on its `published` schedule."""
+    """Unless the learner is the paper's own, the paper's runs beside it: on its `published` schedule, but
+    for no more episodes than the user asks."""
     seeds, episodes = seeds_of(table, options), int(table["test_episodes"])
     learners = {LEARNER: (band, schedule_of(table.values()))}
     if band.sees != AVERAGES:
-        learners[PUBLISHED_LEARNER] = band._replace(sees=AVERAGES), schedule_of(published.values())
+        schedule = {**published.values(), "episodes": min(table["episodes"], published["episodes"])}
+        learners[PUBLISHED_LEARNER] = band._replace(sees=AVERAGES), schedule_of(schedule)
     records = {name: _learned(*learner, episodes, seeds) for name, learner in learners.items()}
     return records | {
         name: _fixed(*heuristic, episodes, seeds) for name, heuristic in heuristics(band).items()

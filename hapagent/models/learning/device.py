@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hapagent.errors import UnusedInput
+from hapagent.models.geometry import placed
 from hapagent.models.learning.battery import (
     MAX_QUANTA,
     can_run_flat,
@@ -17,8 +18,10 @@ from hapagent.models.learning.battery import (
 )
 from hapagent.models.learning.experiment import EXPERIMENT_PARAMETERS
 from hapagent.models.learning.uplink import check_uplink, link_budget
+from hapagent.models.relation import relation, stated
 from hapagent.parameters.options import Options
 from hapagent.parameters.table import Row, Table, assumed_rows, reference_rows
+from hapagent.solvers.arrays import Floats
 from hapagent.solvers.physics import from_decibels
 from hapagent.validators.check import Check
 
@@ -87,16 +90,21 @@ _PHYSICAL = (
 _PHYSICAL_ONLY = (
     "altitude",
     "elevation_angle",
+    "ground_distance",
     "carrier_frequency",
     "bandwidth",
     "device_gain",
     "platform_gain",
     "other_losses",
+    "gas_loss",
+    "rain_rate",
     "los_probability",
     "rician_k",
     "noise_figure",
     "noise_psd",
     "packet_size",
+    "device_traffic",
+    "packet_interval",
     "airtime",
     "slot_duration",
     "pa_efficiency",
@@ -123,29 +131,59 @@ PARAMETERS = (
 )
 
 
+_has_traffic = stated("device_traffic", "packet_interval")
+_PACED = ("arrival_probability", "slot_duration")  # by the traffic, where it is stated
+
+
+@relation("T = packet size / traffic", when=stated("device_traffic"), note="from the traffic")
+def packet_interval(packet_size: Floats, device_traffic: Floats) -> Floats:
+    return packet_size / device_traffic
+
+
+@relation("", when=_has_traffic, note="10 s, or 2 to 500 slots a packet", origin="assumed", estimate=True)
+def slot_duration(packet_interval: Floats) -> Floats:
+    """A test of much rarer packets would see too few of them."""
+    return np.clip(10, packet_interval / 500, packet_interval / 2)
+
+
+@relation("p = slot / T", when=_has_traffic, note="the slot over the time between packets")
+def arrival_probability(slot_duration: Floats, packet_interval: Floats) -> Floats:
+    return slot_duration / packet_interval
+
+
 def device_defaults(table: Table, options: Options) -> tuple[Row, ...]:
     if options["as_published"]:
         return _SHARED + _PUBLISHED
     lasting = not can_run_flat(table.with_defaults(_SHARED + _PHYSICAL))
-    return (
+    rows = (
         _SHARED
         + _PHYSICAL
         + lasting * assumed_rows("a lasting battery allows a longer view", discount_factor=0.98)
     )
+    derived = _PACED * _has_traffic(table, options) + ("elevation_angle",) * placed(table, options)
+    return tuple(row for row in rows if row.name not in derived)
 
 
 def device_inputs(table: Table, options: Options) -> list[str]:
     if options["as_published"]:
         return [row.name for row in _SHARED + _PUBLISHED]
     own = (row.name for row in _SHARED + _PHYSICAL if row.name != "noise_figure")
-    return ["altitude", *own, "noise_power", "snr_threshold", "los_probability", "rician_k?"]
+    indoors = options["indoors"] or options["building"] or "indoor_probability" in table
+    link = (
+        "altitude",
+        "slant_range",
+        "free_space_loss",
+        "total_attenuation",
+        "entry_loss" + "?" * (not indoors),
+    )
+    return [*link, *own, "noise_power", "snr_threshold", "los_probability", "rician_k?"]
 
 
 def check_device(table: Table, options: Options) -> Iterator[Check]:
     if not options["as_published"]:
         yield from check_uplink(table)
-    elif options["environment"]:
-        raise UnusedInput("The printed model has no use for --environment. Leave it out, or --as-published.")
+    elif unused := [name for name in ("environment", "indoors", "building") if options[name]]:
+        raise UnusedInput(f"The printed model has no use for --{unused[0]}. Leave it out, or --as-published.")
     yield from check_battery(table)
 
 

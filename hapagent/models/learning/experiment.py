@@ -42,18 +42,22 @@ def seeds_of(table: Table, options: Options) -> range:
     return range(options["seed"], options["seed"] + int(table["num_seeds"]))
 
 
-def check_experiment(table: Table) -> Iterator[Check]:
-    for purpose, name, most in (
-        ("training", "episodes", MAX_TRAINING_SLOTS),
-        ("evaluation", "test_episodes", MAX_TEST_SLOTS),
+def check_experiment(table: Table, compared: float = 0) -> Iterator[Check]:
+    """compared: the episodes that a second learner trains for"""
+    for purpose, name, more, most in (
+        ("training", "episodes", compared, MAX_TRAINING_SLOTS),
+        ("evaluation", "test_episodes", 0, MAX_TEST_SLOTS),
     ):
         row = table.row(name)
-        size = row.value * table["slots"] * table["num_seeds"]
+        size, both = (
+            (row.value + more) * table["slots"] * table["num_seeds"],
+            " for both learners" * bool(more),
+        )
         yield require(
             f"{purpose} is within its limit",
             size <= most,
-            f"{row} × {table.row('slots')} × {table.row('num_seeds')} is {size:,.0f} slots of {purpose}; "
-            f"the limit is {most:,.0f}. Lower {row.parameter.flag}, --slots or --num-seeds.",
+            f"{row}, {table.row('slots')} and {table.row('num_seeds')} make {size:,.0f} slots of "
+            f"{purpose}{both}; the limit is {most:,.0f}. Lower {row.parameter.flag}, --slots or --num-seeds.",
         )
     yield expect(
         "learning rate suits a table",

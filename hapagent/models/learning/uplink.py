@@ -9,18 +9,20 @@ import numpy as np
 
 from hapagent.models.learning.battery import powers
 from hapagent.models.propagation import DEFAULT_ENVIRONMENT, TABULATED_BAND
+from hapagent.models.radio import MAX_LOSS
 from hapagent.models.relation import relation
 from hapagent.parameters.options import Options
 from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import Floats
 from hapagent.solvers.physics import from_decibels
-from hapagent.solvers.radio.geometry import free_space_loss, slant_range
 from hapagent.solvers.radio.outage import outage_probability
 from hapagent.solvers.radio.tr38811 import Fading, fading_at
 from hapagent.validators.check import Check, require
 from hapagent.validators.limit import check_limits
 
 CODING_GAP_DB = 3.0  # from Shannon's limit to a practical code
+#: The link's losses but for clutter and shadowing, which are drawn in each slot.
+LOSSES = ("free_space_loss", "total_attenuation", "entry_loss")
 
 
 @relation("γ_th = Shannon's limit + 3 dB", note=f"Shannon's limit plus {CODING_GAP_DB:g} dB", estimate=True)
@@ -52,17 +54,20 @@ def check_uplink(table: Table) -> Iterator[Check]:
 
 
 def link_budget(table: Table, options: Options) -> dict[str, Any]:
-    """The physical link, with its SNR in free space and its outage at each power above zero."""
-    distance = slant_range(table["altitude"], table["elevation_angle"])
-    loss = free_space_loss(distance, table["carrier_frequency"])
-    gain = from_decibels(table["device_gain"] + table["platform_gain"] - table["other_losses"] - loss)
+    """The physical link, with its SNR before fading and its outage at each power above zero."""
+    losses = {name: table[name] for name in LOSSES if name in table}
+    loss = sum(losses.values())
+    gain = from_decibels(
+        table["device_gain"] + table["platform_gain"] - table["other_losses"] - min(loss, MAX_LOSS)
+    )
     power = powers(table)[1:]
     snr = power * gain / table["noise_power"]
     fading = replace(_tabulated(table, options), los_probability=table["los_probability"])
     if "rician_k" in table:
         fading = replace(fading, k_mean=table["rician_k"], k_spread=0.0)
     return {
-        "slant_range_m": distance,
+        "slant_range_m": table["slant_range"],
+        **{f"{name}_db": value for name, value in losses.items()},
         "path_loss_db": loss,
         **{key if key == "los_probability" else f"{key}_db": value for key, value in asdict(fading).items()},
         "power_w": power.tolist(),

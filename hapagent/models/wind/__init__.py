@@ -167,7 +167,7 @@ def _run(model: Model) -> Run:
     best = _best(years)
     wind, at_best = winds[best.altitude], _at(table, best.altitude)
     if isinstance(wind, WindSeries) and has_radio(table):
-        best = with_users(best, at_best, options, sky, wind)
+        best = with_users(best, model, at_best, sky, wind)
     source = "file" if options["wind"] else "speed" if "airspeed" in table else "climatology"
     results = year_results(years, best, source if wind else None)
     return Run(results, Years(years, best, at_best, wind), (_shares_check(years),))

@@ -7,9 +7,9 @@ import numpy as np
 
 from hapagent.models.energy.platform import conversion, sun_through_days
 from hapagent.models.energy.service import Hours, radio_need, serve
+from hapagent.models.relation import Model
 from hapagent.models.wind.source import MonthlyPercentiles, Wind, WindSeries
 from hapagent.parameters.dates import USUAL_YEAR
-from hapagent.parameters.options import Options
 from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import FloatArray, Floats
 from hapagent.solvers.energy.battery import simulate, spare_levels
@@ -115,15 +115,15 @@ def fly_year(table: Table, platform: Platform, sky: Sky, wind: Wind | None) -> Y
     return _from_percentiles(year, wind, table["wind_shape"]) if wind else year
 
 
-def with_users(year: Year, table: Table, options: Options, sky: Sky, series: WindSeries) -> Year:
+def with_users(year: Year, model: Model, table: Table, sky: Sky, series: WindSeries) -> Year:
     """Add what is left for the radio each hour, once holding station has all that it needs."""
-    series, cells, need = _noon_to_noon(table, series), year.platform.cells, radio_need(table, options)
+    series, cells, need = _noon_to_noon(table, series), year.platform.cells, radio_need(model, table)
     alone = _step_through(year, sky, series)
     surplus = alone["array_power_w"] - alone["propulsion_power_w"] - year.platform.other_load
     capacity = year.design.battery * cells.depth
     levels = spare_levels(surplus.reshape(-1, 24), HOUR, cells, capacity, need).repeat(24)
     hours = _step_through(year, sky, series, np.minimum(levels, need))
-    hours |= serve(table, options, levels, need, hours["spilled_power_w"], hours["on_station"])
+    hours |= serve(model, table, levels, need, hours["spilled_power_w"], hours["on_station"])
     return replace(year, hours=_recorded(hours, series))
 
 

@@ -1,7 +1,18 @@
 """Parameters of the array, its circuits and its users."""
 
 from hapagent.parameters.parameter import PAPER, Default, Parameter, Wording
-from hapagent.parameters.units import BITS_PER_JOULE, COUNT, DATA_RATE, FRACTION, GAIN, LENGTH, POWER, RATIO
+from hapagent.parameters.units import (
+    ANGLE,
+    BITS_PER_JOULE,
+    COUNT,
+    DATA_RATE,
+    FRACTION,
+    GAIN,
+    LENGTH,
+    POWER,
+    RATIO,
+    SPECTRAL_EFFICIENCY,
+)
 
 RATES, USUAL_RATES = (1, 1e13), (1e3, 1e11)
 _CLASSES = "tops of the paper's classes"
@@ -66,6 +77,15 @@ PARAMETERS = (
         symbols=("G_user", "G_r", "G_rx", "G_UE"),
         wording=Wording(others="hap satellite leo uav bs gateway"),
         default=Default(3, PAPER, (-3, 3), origin="reference"),
+    ),
+    Parameter("element_beamwidth", "Half-power beamwidth of one element of the array", ANGLE, (1, 3600)),
+    Parameter(
+        "max_spectral_efficiency",
+        "Highest mean rate that a user's modem carries in each hertz",
+        SPECTRAL_EFFICIENCY,
+        (0.01, 100),
+        aliases=("highest spectral efficiency", "peak spectral efficiency"),
+        default=Default(7.4063, "256-QAM, 3GPP TS 38.214", (4.4, 7.4063)),
     ),
     Parameter(
         "rf_chain_power",
@@ -142,7 +162,7 @@ PARAMETERS = (
         DATA_RATE,
         RATES,
         USUAL_RATES,
-        default=Default(90e6, _CLASSES),
+        default=Default(70e6, "in the paper's top class, and within 256-QAM in 10 MHz"),
     ),
     Parameter(
         "baseline_weight",
@@ -157,6 +177,8 @@ PARAMETERS = (
     Parameter("satisfaction_ratio", "Share of the users who get their rate", FRACTION, (0, 1)),
     Parameter("sum_rate", "Sum of the users' mean rates", DATA_RATE, (0, 1e15)),
     Parameter("energy_efficiency", "Sum rate over the power that the radio draws", BITS_PER_JOULE, (0, 1e15)),
+    Parameter("highest_sum_rate", "Highest sum rate with as many users satisfied", DATA_RATE, (0, 1e15)),
+    Parameter("beam_eirp", "EIRP of the strongest beam, toward its user", POWER, (0, 1e18)),
     Parameter("radiated_power", "Power that the beams radiate", POWER, (0, 1e7)),
     Parameter("drawn_power", "Power that the radio draws", POWER, (0, 1e8)),
     Parameter(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from hapagent.parameters.parameter import Parameter
-from hapagent.parameters.units import COUNT, DATA, ENERGY, FRACTION, GAIN, POWER, RATIO, TIME
+from hapagent.parameters.units import COUNT, DATA, DATA_RATE, ENERGY, FRACTION, GAIN, POWER, RATIO, TIME
 
 _SMALL_POWER = replace(POWER, shown=("µW", "mW", "W"))
 
@@ -81,7 +81,23 @@ _LINK = (
         "Time between the device's chances to send",
         TIME,
         (1e-6, 1e6),
-        cues=("slot", "every"),
+        cues=("slot",),
+    ),
+    Parameter(
+        "packet_interval",
+        "Mean time between the device's packets",
+        replace(TIME, shown=("s", "min", "h")),
+        (1e-5, 1e8),
+        aliases=("reporting interval", "reporting period", "message interval"),
+        cues=("every",),
+    ),
+    Parameter(
+        "device_traffic",
+        "Mean traffic of the device, as in 100 bytes an hour",
+        replace(DATA_RATE, shown=("B/day", "B/h", "bit/s", "kbit/s")),
+        (1e-5, 1e9),
+        aliases=("sensor traffic", "device data rate"),
+        cues=("traffic", "sends", "sending", "reports"),
     ),
 )
 

@@ -1,10 +1,16 @@
 """Parameters of a Q-learner."""
 
+from dataclasses import replace
+
 from hapagent.parameters.parameter import Parameter, Wording
 from hapagent.parameters.units import COUNT, DATA_RATE, FRACTION, RATIO, TIME
 
 _LEARNER = (
     "learning algorithm agent optimizer optimiser adam dqn ddpg ppo reward future neural initial actor critic"
+)
+
+_LIFE = replace(
+    TIME, units=TIME.units | {"years|year|yr": 365.25 * 86_400}, shown=("s", "h", "days", "years")
 )
 
 PARAMETERS = (
@@ -67,6 +73,6 @@ PARAMETERS = (
     Parameter("throughput", "Data that the learned policy carries", DATA_RATE, (0, 1e15)),
     Parameter("delivery_ratio", "Share of the packets that arrive", FRACTION, (0, 1)),
     Parameter("delay", "Mean wait of a packet", TIME, (0, 1e9)),
-    Parameter("battery_life", "Time for which the device's battery lasts", TIME, (0, 1e12)),
+    Parameter("battery_life", "Time for which the device's battery lasts", _LIFE, (0, 1e12)),
     Parameter("fairness", "Jain's index of the channels' loads", RATIO, (0, 1)),
 )

@@ -113,11 +113,6 @@ def channel_gram(channel: Matrix) -> tuple[Matrix, FloatArray]:
     return rows @ rows.conj().T, gain
 
 
-def channel_gain(distance: FloatArray, wavelength: float, antennas: float, gains: float) -> FloatArray:
-    """γ = G_HAP G_user N_t (λ / 4πd)², with both lengths in metres and `gains` the product G_HAP G_user."""
-    return gains * antennas * (wavelength / (4 * np.pi * distance)) ** 2
-
-
 def uniform_disc(count: int, radius: float, seed: int) -> FloatArray:
     """Positions spread evenly over a disc's area, shape (count, 2). A larger count only adds to them."""
     area, turn = np.random.default_rng(seed).random((count, 2)).T

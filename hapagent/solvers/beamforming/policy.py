@@ -1,5 +1,6 @@
 """The default policy: the most users first, then the most bits a joule over everyone who is served."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -59,11 +60,10 @@ class Policy:
         return counts
 
     def allocate(self, budget: float) -> Allocation:
+        """The most users satisfied on a budget [W], and then the most bits a joule."""
         if budget <= 0:
             return silence(self.link)
-        count, start = int(self.admitted(np.array([budget]))[0]), self._everyone
-        if count < len(self.link.noise):
-            start = min(self._ladders, key=lambda ladder: ladder.cost(count)).beams(count)
+        count, start = self._start(budget)
         best = self._improved(start, budget)
         if not self.published:
             return best
@@ -72,6 +72,25 @@ class Policy:
             return best
         rival = self._improved(self._from_zero_forcing(self.published.order[:count]), budget)
         return max(rival, published, key=lambda allocation: allocation.merit)
+
+    def fastest(self, budget: float, efficient: Allocation | None = None) -> Allocation:
+        """As many users satisfied, and then the highest sum rate: the best efficiency if power were free.
+
+        efficient: what `allocate` gives, if it is at hand
+        """
+        efficient, start = efficient or self.allocate(budget), self._start(budget)[1]
+        if not start or start.total >= budget:
+            return efficient
+        free = replace(self.link, overhead=1e6 * max(budget, self.link.overhead))
+        found = replace(most_efficient_from(free, start, budget), link=self.link)
+        return max(found, efficient, key=lambda each: (each.merit[0], each.rate.sum()))
+
+    def _start(self, budget: float) -> tuple[int, Beams | None]:
+        """How many users a budget satisfies, and the cheapest beams that are known for so many."""
+        count = int(self.admitted(np.array([budget]))[0])
+        if count == len(self.link.noise):
+            return count, self._everyone
+        return count, min(self._ladders, key=lambda ladder: ladder.cost(count)).beams(count)
 
     def _improved(self, start: Beams | None, budget: float) -> Allocation:
         if start is None or start.total > budget:

@@ -15,6 +15,7 @@ STUDY = Study(
     examples=(
         "hapagent solve power-control --altitude 20km --elevation-angle 45 --environment urban",
         "hapagent solve power-control --device-battery 40mJ --harvest-power 10uW --export policy.h",
+        'hapagent solve power-control --device-traffic "100 bytes an hour"',
         "hapagent solve power-control --as-published",
     ),
     cues={
@@ -35,6 +36,7 @@ STUDY = Study(
         "transmit_power",
         "device_battery",
         "packet_size",
+        "device_traffic",
     ),
     named_groups=("learning", "iot"),
     results={

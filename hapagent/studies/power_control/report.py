@@ -34,7 +34,14 @@ def present(result: Result) -> Outcome:
     if options["export"]:
         export_policy(results["learned_policy"], options["export"])
     return Outcome(
-        " ".join([_best_rule(trial), _gap_sentence(results), verdict_sentence(policies)]),
+        " ".join(
+            [
+                _best_rule(trial),
+                _gap_sentence(results),
+                _service(results, measures),
+                verdict_sentence(policies),
+            ]
+        ),
         results,
         (_grid(policies, measures),),
         tuple(_cautions(trial, results, options)),
@@ -59,12 +66,17 @@ def _best_rule(trial: Trial) -> str:
     return f"{when} best policy is {rule if len(parts) > 1 else parts[0][0] + ' whatever the queue'}."
 
 
+def _service(results: dict[str, Any], measures: Sequence[Measure]) -> str:
+    delivery, delay, life = (measure.format(results[measure.key]) for measure in measures[3:])
+    return f"Its policy delivers {delivery} of packets, with a mean delay of {delay}. Battery life is {life}."
+
+
 def _gap_sentence(results: dict[str, Any]) -> str:
     if np.isnan(results["gap_closed"]):
         return "No choice of power changes the reward here."
     by_seed = results["gap_closed_by_seed"]
     return (
-        f"Learning closes {results['gap_closed']:.1%} of the gap from random choice to that exact optimum "
+        f"Q-learning gets {results['gap_closed']:.1%} of the way from random choice to that optimum "
         f"({min(by_seed):.1%} on the worst of {len(by_seed)} seeds)."
     )
 
@@ -89,7 +101,7 @@ def _grid(policies: Sequence[dict[str, Any]], measures: Sequence[Measure]) -> Gr
 
 
 def _cautions(trial: Trial, results: dict[str, Any], options: Options) -> Iterator[str]:
-    yield "Rewards are per slot, ±95% over seeds; gaps and verdicts use exact expectations."
+    yield "Rewards are per slot, with their 95% interval over seeds. Policies are ranked by exact rewards."
     if results["gap_closed"] < POOR_LEARNING:
         yield "The learner falls well short of the optimum here. More --episodes may help."
     if options["export"] and (untrained := results["learned_policy"]["untrained_states"]):
@@ -99,8 +111,8 @@ def _cautions(trial: Trial, results: dict[str, Any], options: Options) -> Iterat
         )
     if trial.device.published:
         yield (
-            "The printed model has no path loss and pays for rate on an empty queue, so its efficiency is no "
-            "real link's. Delay and battery life are in slots."
+            "The printed model has no path loss and rewards sending on an empty queue, so its efficiency is "
+            "not realistic. Delay and battery life are in slots."
         )
         return
     if trial.device.outage[-1] > WEAK_LINK:

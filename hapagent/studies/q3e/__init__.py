@@ -15,6 +15,7 @@ STUDY = Study(
         "airspeed",
         *SUPPLIES,
         *RADIO_PARAMETERS,
+        "eirp",
         "baseline_weight",
         *LOADS,
         *SHIP_PARAMETERS,
@@ -25,6 +26,7 @@ STUDY = Study(
     examples=(
         "hapagent solve q3e --platform-power 25kW --airspeed 18 --crowd",
         "hapagent solve q3e --users examples/users.csv --comm-power 60W",
+        "hapagent solve q3e --num-users 32 --transmit-power 5W --method duality,exact,mmse --seed 0:9",
         "hapagent solve q3e --as-published --noise-power -80dBm --comm-power 70:600:10",
     ),
     cues={

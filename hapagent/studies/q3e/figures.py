@@ -1,5 +1,6 @@
 """The tables and figures of the Q3E study."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,11 +17,12 @@ SHOWN_USERS = 12
 
 
 def user_grid(rows: list[Results]) -> Grid:
-    cells = [
+    cells: list[tuple[str, ...]] = [
         (
             str(number),
             f"{row['elevation_deg']:.0f}°",
             f"{format_number(row['power_w'], keep_zeros=True)} W" if row["power_w"] else "none",
+            f"{10 * math.log10(row['eirp_w']) + 30:.1f} dBm" if row["eirp_w"] else "",
             "" if row["sinr_db"] is None else f"{row['sinr_db']:.1f} dB",
             DATA_RATE.format(row["rate_bps"], keep_zeros=True) if row["power_w"] else "",
             DATA_RATE.format(row["required_rate_bps"]),
@@ -28,7 +30,8 @@ def user_grid(rows: list[Results]) -> Grid:
         )
         for number, row in enumerate(rows[:SHOWN_USERS], 1)
     ]
-    return Grid(("user", "elevation", "power", "SINR", "rate", "asks for", "satisfied"), tuple(cells))
+    cells += [(f"{len(rows) - SHOWN_USERS:,} more", *[""] * 7)] * (len(rows) > SHOWN_USERS)
+    return Grid(("user", "elev.", "radiated", "EIRP", "SINR", "rate", "asks for", "met"), tuple(cells))
 
 
 def curve_plots(found: Results) -> Iterator[Plot]:

@@ -34,7 +34,9 @@ def _headline(policies: Mapping[str, dict[str, Any]]) -> str:
         policies["random"],
         reward_decimals(list(policies.values())),
     )
-    state = "Seeing which channels are emptiest" if PUBLISHED_LEARNER in policies else "On the paper's state"
+    state = (
+        "Knowing which channels are emptiest" if PUBLISHED_LEARNER in policies else "With the paper's state"
+    )
     return (
         f"{verdict_sentence(list(policies.values()))} "
         f"{state}, it earns {reward_cell(learned, decimals)} a slot and "
@@ -56,7 +58,7 @@ def _grid(policies: Sequence[dict[str, Any]]) -> Grid:
         )
         for policy in ranked(policies, "mean_reward")
     )
-    return Grid(("policy", "reward", "Mbit/s", "Jain", "interference", "top use"), rows)
+    return Grid(("policy", "reward", "Mbit/s", "Jain", "interference", "top channel"), rows)
 
 
 def _undertrained(learner: Record) -> Iterator[str]:
@@ -69,7 +71,7 @@ def _undertrained(learner: Record) -> Iterator[str]:
 
 
 def _cautions(policies: Mapping[str, dict[str, Any]]) -> Iterator[str]:
-    yield "Rewards are per slot, ±95% over seeds. Top use is the most chosen channel's share."
+    yield "Rewards are per slot, with their 95% interval over seeds."
     papers, random = policies.get(PUBLISHED_LEARNER, policies[LEARNER]), policies["random"]
     if papers["mean_reward"] < random["mean_reward"]:
         yield (

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import special, stats
 
-from hapagent.solvers.beamforming.downlink import array_gram, channel_gain, uniform_disc
+from hapagent.solvers.beamforming.downlink import array_gram, uniform_disc
 from hapagent.solvers.beamforming.fading import STEADY, rician, sample_rician
 
 
@@ -16,11 +16,6 @@ def test_gram_is_that_of_the_papers_steering_vectors(layout):
 def test_a_line_array_has_its_first_null_one_beamwidth_out_and_is_blind_across():
     gram = array_gram(np.array([[0, 0], [2 / 8, 0], [0, 0.6]]), (8, 1), 0.5)
     assert gram[0] == pytest.approx([1, 0, 1], abs=1e-12)
-
-
-def test_channel_gain_of_the_papers_radio_is_minus_97_32_db():
-    gain = channel_gain(np.array([20e3]), 3e8 / 2.1e9, 144, 10**0.6)
-    assert 10 * np.log10(gain) == pytest.approx([-97.32], abs=0.005)
 
 
 def test_a_quarter_of_seeded_users_lie_within_half_the_radius():

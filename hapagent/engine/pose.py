@@ -41,7 +41,7 @@ def pose(request: Request, documents: Documents | None = None) -> Problem:
     layers = reopened([*request.layers, own], {*study.asked, *sought}, options)
     problem = Problem(want, layers, options, documents, study.simulation, (search,) if search else ())
     problem = problem.varying(sought)
-    for row in _targets(problem):
+    for row in _targets(problem, study.asked):
         if unknown := _unknown_for(problem, row, study.asked):
             implied = Search((unknown,), (Condition(row.name, "=", row.value),), given=True)
             problem = replace(
@@ -96,7 +96,7 @@ def _asked_search(request: Request, options: Options) -> Search | None:
     return Search(unknowns, conditions, aims[0] if aims and len(unknowns) > equalities else None, ends)
 
 
-def _targets(problem: Problem) -> list[Row]:
+def _targets(problem: Problem, asked: Sequence[str]) -> list[Row]:
     """The user's values that a relation could give, those furthest downstream first.
 
     A design's own constants, such as a propeller efficiency in a file, are never targets.
@@ -106,10 +106,11 @@ def _targets(problem: Problem) -> list[Row]:
     rows = [row for row in rows if row.name in own or row.parameter.fixes or row.note == TARGET]
     sought = {name for search in problem.searches for name in search.unknowns}
     rows = [row for row in rows if row.name not in sought]
-    return (
-        sorted(rows, key=lambda row: -len(problem.without(row.name).wanting(row.name).plan))
-        if rows[1:]
-        else rows
+    known = problem.varying(name for name in asked if rows[1:] and name in missing_from(problem.plan))
+    above = {row.name: known.without(row.name).wanting(row.name).plan for row in rows if rows[1:]}
+    return sorted(
+        rows,
+        key=lambda row: (sum(row.name in plan for plan in above.values()), -len(above.get(row.name, ()))),
     )
 
 

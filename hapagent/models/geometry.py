@@ -98,9 +98,12 @@ def altitude(slant_range: Floats, elevation_angle: Floats, terminal_height: Floa
     return np.hypot(radius + slant_range * np.sin(angle), slant_range * np.cos(angle)) - MEAN_EARTH_RADIUS
 
 
-@relation(
-    "d = √(R² sin²ε + h² + 2 R h) − R sin ε,  R = 6,371 km", "3GPP TR 38.811, eq. 6.6-3", limits=(_ABOVE,)
-)
+_RANGE = "d = √(R² sin²ε + h² + 2 R h) − R sin ε,  R = 6,371 km", "3GPP TR 38.811, eq. 6.6-3"
+
+
+# A given range can contradict only another measure that is given too.
+@relation(*_RANGE, limits=(_ABOVE,), estimate=True)
+@relation(*_RANGE, when=stated(*PLACES), limits=(_ABOVE,))
 def slant_range(altitude: Floats, elevation_angle: Floats, terminal_height: Floats) -> Floats:
     return geometry.slant_range(altitude, elevation_angle, terminal_height)
 

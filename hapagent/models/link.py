@@ -23,6 +23,11 @@ _RADIATES = Limit(
     "Nothing is left to radiate once the other loads and the radio's circuits are fed. Raise the supply, or "
     "lower the wind.",
 )
+_ARRIVES = Limit(
+    "some signal arrives",
+    lambda path_loss: np.logical_not(path_loss > 2500),  # beyond it, the power in watts underflows
+    "The path loses {path_loss:value}, so no signal arrives. Change the frequency, or raise the elevation.",
+)
 _COUNTED_ONCE = Limit(
     "receiver noise counts once",
     lambda noise_figure: noise_figure < 0,
@@ -41,7 +46,11 @@ def eirp(eirp_density: Floats, bandwidth: Floats) -> Floats:
 
 
 @relation(
-    "EIRP = P G_t / L_t", gives="eirp", needs={"array_gain": array_at(uplink=False)}, limits=(_RADIATES,)
+    "EIRP = P G_t / L_t",
+    gives="eirp",
+    needs={"array_gain": array_at(uplink=False)},
+    options=(UPLINK,),
+    limits=(_RADIATES,),
 )
 def _eirp_of_power(
     transmit_power: Floats,
@@ -59,7 +68,7 @@ def eirp_density(eirp: Floats, bandwidth: Floats) -> Floats:
     return eirp / bandwidth
 
 
-@relation("C = EIRP G_r / (L L_other)", needs={"array_gain": array_at(uplink=True)})
+@relation("C = EIRP G_r / (L L_other)", needs={"array_gain": array_at(uplink=True)}, limits=(_ARRIVES,))
 def received_power(
     eirp: Floats,
     path_loss: Floats,
@@ -67,7 +76,7 @@ def received_power(
     receive_gain: Floats,
     array_gain: Floats | None = None,
 ) -> Floats:
-    return eirp * from_decibels(np.maximum(total(receive_gain, array_gain) - path_loss - other_losses, -2000))
+    return eirp * from_decibels(total(receive_gain, array_gain) - path_loss - other_losses)
 
 
 @relation("T_rx = T_0 (F − 1),  T_0 = 290 K")

@@ -76,6 +76,12 @@ _NO_WEATHER = _band(
     "This is for a clear sky, and at {carrier_frequency:value} rain can take far more. Give --rain-rate, "
     "or a place and an availability, which need the 'itu' extra.",
 )
+_SOMEWHERE = Limit(
+    "the climate is known",
+    lambda rain_rate: rain_rate >= 0,
+    "An availability depends on the climate. Give --place, or --latitude and --longitude, or the --rain-rate "
+    "that is exceeded for 0.01% of the year.",
+)
 _RAIN_BAND = _band(
     "rain model covers the band", 0, 55e9, "ITU-R P.618's rain model is tested to 55 GHz only."
 )
@@ -125,6 +131,10 @@ def _yearly_weather(table: Table, options: Options) -> bool:
 
 def has_rain(table: Table, options: Options) -> bool:
     return at_a_place(table, options) or stated("rain_loss", *RAIN, *AVAILABILITY)(table, options)
+
+
+def _has_weather(table: Table, options: Options) -> bool:
+    return has_rain(table, options) or stated("cloud_loss", "scintillation_loss")(table, options)
 
 
 def _mapped(lookup: Callable[..., Floats], *where: Floats) -> Floats:
@@ -180,7 +190,9 @@ def gas_loss(
 
 
 @relation("γ = 0.182 f Σ S F", "ITU-R P.676, annex 1", limits=(_GAS_LINES,), estimate=True)
-def gas_attenuation(carrier_frequency: Floats, vapour_density: Floats, terminal_height: Floats) -> Floats:
+def specific_gas_attenuation(
+    carrier_frequency: Floats, vapour_density: Floats, terminal_height: Floats
+) -> Floats:
     return 1000 * gas.ground_attenuation(carrier_frequency, vapour_density, terminal_height)
 
 
@@ -192,6 +204,11 @@ def gas_attenuation(carrier_frequency: Floats, vapour_density: Floats, terminal_
 )
 def rain_rate(latitude: Floats, longitude: Floats) -> Floats:
     return _mapped(climate.rain_rate, latitude, longitude)
+
+
+@relation("", gives="rain_rate", when=stated(*AVAILABILITY), limits=(_SOMEWHERE,), estimate=True)
+def _rain_of_nowhere() -> Floats:
+    return np.float64(np.nan)
 
 
 @relation("", when=at_a_place, note="there, by ITU-R P.839", estimate=True)
@@ -304,9 +321,8 @@ def scintillation_loss(
 @relation(
     "L_weather = √((L_rain + L_cloud)² + L_scint²), in dB",
     "ITU-R P.618-13, section 2.5",
-    when=lambda table, options: (
-        has_rain(table, options) or stated("cloud_loss", "scintillation_loss")(table, options)
-    ),
+    when=_has_weather,
+    options=(CLEAR_SKY,),
     needs={"rain_loss": has_rain, "cloud_loss": _yearly_weather, "scintillation_loss": _yearly_weather},
 )
 def weather_loss(
@@ -318,7 +334,14 @@ def weather_loss(
 
 
 @relation(
-    "", gives="weather_loss", limits=(_NO_WEATHER,), note="a clear sky", origin="assumed", estimate=True
+    "",
+    gives="weather_loss",
+    when=lambda table, options: not _has_weather(table, options),
+    options=(CLEAR_SKY,),
+    limits=(_NO_WEATHER,),
+    note="a clear sky",
+    origin="assumed",
+    estimate=True,
 )
 def _clear_sky(latitude: Floats | None = None, longitude: Floats | None = None) -> Floats:
     return np.float64(0)
@@ -387,6 +410,7 @@ def _shadowed(table: Table, options: Options) -> bool:
 
 @relation(
     "L = L_fs + L_air + L_clutter + M_shadow + L_entry, in dB",
+    options=(ENVIRONMENT, BLOCKED, INDOORS, BUILDING),
     needs={
         "clutter_loss": lambda table, options: options["blocked"],
         "shadow_margin": _shadowed,

@@ -65,7 +65,9 @@ ELEMENT_GAIN = Limit(
 
 def preset(table: Table, options: Options) -> Preset:
     """The values in force. An uplink is a handset's unless another terminal is named."""
-    terminal, up = options["terminal"] or "handset" * options["uplink"], options["uplink"]
+    up = options["uplink"]
+    terminal = options["terminal"] or "handset" * up
+    terminal = terminal[0] if isinstance(terminal, list) else terminal  # a sweep is posed as its first case
     values = PRESETS[terminal][up] if terminal else {}
     replaced = ("receive_gain" if up else "transmit_gain") * ("num_antennas" in table)
     return {name: value for name, value in values.items() if name != replaced}
@@ -116,16 +118,21 @@ def transmit_gain(beamwidth: Floats) -> Floats:
     return decibels(GAIN_BY_BEAMWIDTH / beamwidth**2)
 
 
-@relation("G_array = N")
+@relation("G_array = N", options=(UPLINK,))
+@relation("G_array = N", options=(UPLINK,), when=array_at(uplink=False), limits=(ELEMENT_GAIN,))
 def array_gain(num_antennas: Floats) -> Floats:
     return decibels(num_antennas)
 
 
 @relation(
-    "half power of the array factor along a row, at broadside", when=stated("num_antennas"), estimate=True
+    "half power of the array factor along a row, at broadside; rows are √N unless given",
+    when=stated("num_antennas"),
+    estimate=True,
 )
-def beamwidth(num_antennas: Floats, array_rows: Floats, element_spacing: Floats) -> Floats:
-    return array_beamwidth(num_antennas / array_rows, element_spacing)
+def beamwidth(num_antennas: Floats, element_spacing: Floats, array_rows: Floats | None = None) -> Floats:
+    return array_beamwidth(
+        np.sqrt(num_antennas) if array_rows is None else num_antennas / array_rows, element_spacing
+    )
 
 
 @relation("θ = 70° λ / D", gives="beamwidth", when=known("dish_diameter"), estimate=True)
@@ -145,19 +152,19 @@ def _beamwidth_to_cover(nadir_angle: Floats) -> Floats:
     return 2 * nadir_angle
 
 
-def _declare_preset(name: str) -> None:
-    @relation(
+def _declare_preset(name: str, value: float, source: str) -> None:
+    relation(
         "",
         gives=name,
         options=(TERMINAL, UPLINK),
-        when=lambda table, options: name in preset(table, options),
-        note=lambda table, options: preset(table, options)[name][1],
-        origin="assumed",
+        when=lambda table, options: preset(table, options).get(name) == (value, source),
+        note=source,
+        origin="assumed" if source == _GATEWAY else "reference",
         estimate=True,
-    )
-    def value(terminal: str | None, uplink: bool) -> Floats:
-        return np.float64(PRESETS[terminal or "handset"][uplink][name][0])
+    )(lambda: np.float64(value))
 
 
-for _name in dict.fromkeys(name for links in PRESETS.values() for values in links for name in values):
-    _declare_preset(_name)
+for _name, _entry in dict.fromkeys(
+    row for links in PRESETS.values() for each in links for row in each.items()
+):
+    _declare_preset(_name, *_entry)

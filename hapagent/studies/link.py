@@ -16,6 +16,7 @@ from hapagent.parameters.units import ANGLE, DATA_RATE, FRACTION, FREQUENCY, LEN
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.physics import BOLTZMANN, decibels
 from hapagent.solvers.radio import geometry
+from hapagent.studies.budget import platform_cautions
 from hapagent.studies.outcome import Deferred, Grid, Heatmap, Outcome, Plot, Series
 from hapagent.studies.study import Study
 
@@ -26,6 +27,8 @@ _LINES = (
     ("transmit_gain", 1),
     ("eirp", 0),
     ("free_space_loss", -1),
+    ("path_loss", -1),
+    ("total_attenuation", -1),
     ("gas_loss", -1),
     ("weather_loss", -1),
     ("clutter_loss", -1),
@@ -48,7 +51,7 @@ def wants(table: Table, options: Options) -> list[str]:
     if not stated("snr", "cn0", "received_power", "path_loss", "free_space_loss")(table, options):
         names += ["elevation_angle", "slant_range", "ground_distance", "propagation_delay"]
         names += ["los_probability"] * bool(options["environment"])
-    return names
+    return [name for name in names if name not in table or not CATALOGUE[name].fixes]
 
 
 def present(result: Result) -> Outcome:
@@ -56,7 +59,15 @@ def present(result: Result) -> Outcome:
     steps = (name for name, node in result.model.plan.items() if node.by or name in dict(_LINES))
     results = {CATALOGUE[name].key: plain(table[name]) for name in steps if name in table}
     plots = Deferred(lambda: _plots(model))
-    return Outcome(_headline(table, model.options), results, (_budget(model),), _cautions(model), plots)
+    needs = [
+        f"It needs a {_label(name)} of {table.row(name):value}. "
+        for found in result.found
+        for name in found.values
+        if found.search.given
+    ]
+    return Outcome(
+        "".join(needs) + _headline(table, model.options), results, (_budget(model),), _cautions(model), plots
+    )
 
 
 def _headline(table: Table, options: Options) -> str:
@@ -76,6 +87,7 @@ def _headline(table: Table, options: Options) -> str:
             else f". It is {-margin:.1f} dB short"
         )
     shannon, practical = (DATA_RATE.format(table[name]) for name in ("shannon_rate", "practical_rate"))
+    shannon = shannon if table["shannon_rate"] >= 1 else "under 1 bit/s"
     carried = f"carries about {practical}" if table["practical_rate"] else f"needs {LOWEST_SNR:g} dB"
     return f"{text.replace('-0.0 ', '0.0 ')}. Shannon's limit is {shannon}; 5G NR {carried}."
 
@@ -84,21 +96,15 @@ def _lines(model: Model) -> list[tuple[str, float, int]]:
     """The lines down to the received power: label, decibels or dBm, and sign."""
     table, lines = model.table, list(_LINES)
     lines.insert(-1 if model.options["uplink"] else 3, ("array_gain", 1))
-    for whole, parts in (("path_loss", slice(4, 10)), ("total_attenuation", slice(5, 7))):
-        if whole in table and table.row(whole).origin != "derived":
-            start = lines.index(_LINES[parts][0])
-            lines[start : start + len(_LINES[parts])] = [(whole, -1)]
-            break
-    unused = {"clutter_loss"} if _not_in_path(model) else set()
+    # A sum is a line only where it was given.
+    unused = {
+        name for name in ("path_loss", "total_attenuation") if name in table and not table.from_user(name)
+    }
     return [
         (_label(name), sign * table[name] if sign else decibels(table[name]) + 30, sign)
         for name, sign in lines
         if name in table and name not in unused and (table[name] or sign >= 0)
     ]
-
-
-def _not_in_path(model: Model) -> bool:
-    return not model.options["blocked"] and not model.table.from_user("clutter_loss")
 
 
 def _label(name: str) -> str:
@@ -108,7 +114,9 @@ def _label(name: str) -> str:
 
 
 def _budget(model: Model) -> Grid:
-    table, rows = model.table, []
+    table = model.table
+    supply = ("platform_power", "propulsion_power") * ("propulsion_power" in table)
+    rows = [(_label(name), f"{table[name] / 1e3:.2f}", "kW") for name in supply]
     for label, value, sign in _lines(model):
         rows.append((label, f"{value:+.2f}" if sign else f"{value:.2f}", "dB" if sign else "dBm"))
         if label == "weather loss" and sum(name in table for name in _WEATHER):
@@ -119,7 +127,9 @@ def _budget(model: Model) -> Grid:
         value = decibels(table[name]) + 30 if unit == "W" else table[name]
         rows.append((_label(name), f"{value:.2f}", "dBm" if unit == "W" else unit))
         if name == "g_over_t":
-            rows.append(("Boltzmann's constant", f"{decibels(BOLTZMANN) + 30:.2f}", "dBm/K/Hz"))
+            rows.append(("1 / Boltzmann's constant", f"{-decibels(BOLTZMANN) - 30:+.2f}", "dBK·Hz/mW"))
+        if name == "cn0":
+            rows.append(("bandwidth", f"{-decibels(table['bandwidth']):+.2f}", "dBHz"))
     if "outage_probability" in table:
         rows.append(("Rician outage", f"{100 * table['outage_probability']:.3g}", "%"))
     return Grid(("line", "value", "unit"), tuple(rows))
@@ -129,7 +139,7 @@ def _cautions(model: Model) -> tuple[str, ...]:
     table, options, cautions = model.table, model.options, []
     if "elevation_angle" in table and not placed(table, options):
         cautions.append(
-            "The terminal is straight below, the best case. Set --elevation-angle or --ground-distance."
+            "The terminal is straight below, the shortest path. Set --elevation-angle or --ground-distance."
         )
     if "los_probability" in table:
         sight = FRACTION.format(table["los_probability"])
@@ -137,13 +147,13 @@ def _cautions(model: Model) -> tuple[str, ...]:
         cautions.append(f"By TR 38.811, {sight} of terminals here have a line of sight. {other}")
     if "array_gain" in table:
         cautions.append(
-            "The array is taken to face the terminal. A panel that faces down gains less at low angles."
+            "The array is taken to face the terminal. One that faces down gains less at low angles."
         )
     if table.get("altitude") and table["altitude"] > 1e5 and (table.get("carrier_frequency") or np.inf) < 6e9:
         cautions += ["The ionosphere is not modelled. Give --scintillation-loss."] * (
             "scintillation_loss" not in table
         )
-    return tuple(cautions)
+    return (*cautions, *(platform_cautions(model) if "propulsion_power" in table else ()))
 
 
 def _plots(model: Model) -> list[Plot | Heatmap]:
@@ -165,12 +175,12 @@ def _plots(model: Model) -> list[Plot | Heatmap]:
 def _waterfall(lines: list[tuple[str, float, int]], table: Table) -> Plot:
     if "noise_power" in table and "received_power" in table:
         lines = [*lines, ("noise power", decibels(table["noise_power"]) + 30, 0)]
-    starts, ends = [], [0.0]
+    title, starts, ends = "The budget, line by line", [], [0.0]
     for _, value, sign in lines:
         starts.append(ends[-1] if sign else value)
         ends.append(starts[-1] + value if sign else value)
-    series = Series("Budget", [line[0] for line in lines], ends[1:], (starts, ends[1:]), "waterfall")
-    return Plot("budget", "The budget, line by line", "", "Level (dBm)", (series,))
+    series = Series(title, [line[0] for line in lines], ends[1:], (starts, ends[1:]), "waterfall")
+    return Plot("budget", title, "", "Level (dBm)", (series,))
 
 
 def _against_distance(model: Model) -> list[Plot | Heatmap]:
@@ -178,7 +188,7 @@ def _against_distance(model: Model) -> list[Plot | Heatmap]:
     table = model.table
     altitude, ground = table["altitude"], table["terminal_height"]
     reach = geometry.ground_distance(altitude, min(5, table["elevation_angle"] / 2), ground)
-    distance = np.linspace(0, reach, 101)
+    distance = np.linspace(0, reach, 100, endpoint=False)
     elevation = np.maximum(geometry.elevation_at(altitude, distance, ground), 0)
     slant = geometry.slant_range(altitude, elevation, ground)
 

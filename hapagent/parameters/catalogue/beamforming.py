@@ -127,8 +127,8 @@ PARAMETERS = (
         LENGTH,
         (0, 1e7),
         group="radio",
-        aliases=("coverage radius", "cell radius", "service area radius", "radius of the coverage area"),
-        cues=("radius", "within", "coverage"),
+        aliases=("coverage radius", "service area radius", "radius of the coverage area"),
+        cues=("radius", "within", "coverage", "cell"),
         default=Default(20e3, "users lie at random in it"),
     ),
     Parameter(

@@ -22,7 +22,7 @@ PARAMETERS = (
             "angle above the horizon",
             "angle of arrival",
         ),
-        default=Default(90, "straight below the platform, the best case", (10, 90)),
+        default=Default(90, "straight below the platform", (10, 90)),
     ),
     Parameter(
         "ground_distance",

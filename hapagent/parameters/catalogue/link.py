@@ -85,11 +85,11 @@ _AIR = (
         "gaseous attenuation|gas attenuation|atmospheric loss|atmospheric absorption|oxygen absorption",
     ),
     Parameter(
-        "gas_attenuation",
+        "specific_gas_attenuation",
         "Absorption for each kilometre at the terminal's height",
         ATTENUATION,
         (0, 1e6),
-        aliases=("specific gas attenuation", "specific gaseous attenuation"),
+        aliases=("specific gaseous attenuation", "gas attenuation per km"),
     ),
     Parameter(
         "vapour_density",
@@ -240,7 +240,7 @@ _RECEIVER = (
     ),
     Parameter("cn0", "Carrier power over noise density", DB_HERTZ, (-200, 400), aliases=("c/n0", "c/no")),
     _decibels("eb_n0", "Energy of a bit at the user's rate over noise density", "eb/n0|eb/no|ebn0"),
-    _decibels("link_margin", "SNR above its threshold", "margin|snr margin"),
+    replace(_decibels("link_margin", "SNR above its threshold", "margin|snr margin"), fixes="transmit_power"),
     Parameter(
         "sensitivity",
         "Received power that just meets the SNR threshold",
@@ -276,6 +276,7 @@ _RECEIVER = (
             "link rate",
             "cell edge rate",
         ),
+        fixes="transmit_power",
     ),
     Parameter(
         "shannon_fraction",
@@ -290,6 +291,7 @@ _RECEIVER = (
         DATA_RATE,
         (0, 1e13),
         aliases=("nr rate", "5g rate"),
+        fixes="transmit_power",
     ),
 )
 

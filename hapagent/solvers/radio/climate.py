@@ -15,6 +15,11 @@ from hapagent.solvers.radio.distinct import distinct
 from hapagent.solvers.radio.gas import VAPOUR_SCALE_HEIGHT
 
 
+def _mapped(latitude: float) -> float:
+    """Some maps have gaps about the poles."""
+    return min(max(latitude, -89), 86)
+
+
 def _recommendation(number: int) -> Any:
     with np.errstate():  # importing ITU-Rpy turns off NumPy's warnings for everyone
         return import_module(f"itur.models.itu{number}")
@@ -55,14 +60,14 @@ def rain_height(latitude: float, longitude: float) -> float:
 @_pointwise
 def wet_refractivity(latitude: float, longitude: float) -> float:
     """Median wet term of the refractivity at the ground [N-units], by P.453-13."""
-    return _recommendation(453).map_wet_term_radio_refractivity(latitude, longitude, 50).value
+    return _recommendation(453).map_wet_term_radio_refractivity(_mapped(latitude), longitude, 50).value
 
 
 @_pointwise
 def vapour_density(latitude: float, longitude: float, exceeded: float, ground: float) -> float:
     """Vapour [kg/m³] at a ground height [m] that gives the standard profile the whole column of P.836-6."""
     column = _recommendation(836).total_water_vapour_content(
-        latitude, longitude, 100 * exceeded, ground / 1000
+        _mapped(latitude), longitude, 100 * exceeded, ground / 1000
     )
     return column.value / VAPOUR_SCALE_HEIGHT
 
@@ -70,7 +75,11 @@ def vapour_density(latitude: float, longitude: float, exceeded: float, ground: f
 @_pointwise
 def cloud_water(latitude: float, longitude: float, exceeded: float) -> float:
     """Liquid water in the clouds overhead [kg/m²], reduced to 0 °C, by P.840-7."""
-    return _recommendation(840).columnar_content_reduced_liquid(latitude, longitude, 100 * exceeded).value
+    return (
+        _recommendation(840)
+        .columnar_content_reduced_liquid(_mapped(latitude), longitude, 100 * exceeded)
+        .value
+    )
 
 
 @_pointwise

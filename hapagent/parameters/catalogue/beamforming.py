@@ -128,7 +128,7 @@ PARAMETERS = (
         (0, 1e7),
         group="radio",
         aliases=("coverage radius", "service area radius", "radius of the coverage area"),
-        cues=("radius", "within", "coverage", "cell"),
+        cues=("radius", "within", "coverage"),
         default=Default(20e3, "users lie at random in it"),
     ),
     Parameter(

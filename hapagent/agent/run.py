@@ -73,6 +73,8 @@ def _refuse_unused(request: Request, problem: Problem) -> list[str]:
             and problem.options[option.name] != option.read(None)
         ):
             idle.append((option.name.replace("_", " "), option.flag))
+    if request.options.get("place") and not any("latitude" in plan for plan in plans):
+        idle.append(("place", "--place"))
     if not idle:
         return []
     labels, flags = (listed(each) for each in zip(*idle, strict=True))
@@ -143,7 +145,10 @@ def _changed(request: Request, documents: Documents | None, jobs: int | None) ->
         documents,
         jobs,
     )
-    after = run_request(replace(request, values={**earlier.values, **curve, **changed}), documents, jobs)
+    layers = problem.layers[0], *request.layers
+    after = run_request(
+        replace(request, layers=layers, values={**earlier.values, **curve, **changed}), documents, jobs
+    )
     main = after.asked[0][0]
     old = {CATALOGUE[name].key: value for name, value in inputs.items()}
     new = {CATALOGUE[name].key: value for name, value in changed.items()}

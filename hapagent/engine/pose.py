@@ -14,6 +14,7 @@ from hapagent.models import PRODUCERS
 from hapagent.parameters.catalogue import CATALOGUE, find_parameter
 from hapagent.parameters.given import IMPLIED, Sweep, Uncertain
 from hapagent.parameters.options import Options
+from hapagent.parameters.places import find_place
 from hapagent.parameters.table import TARGET, Row, Table
 from hapagent.validators.gate import Documents, refuse_failures
 from hapagent.validators.ranges import check_range
@@ -29,6 +30,11 @@ def pose(request: Request, documents: Documents | None = None) -> Problem:
     }
     own = Table(tuple(Row(name, float(value), "user") for name, value in fixed.items()))
     refuse_failures(own, [check_range(row) for row in own if not math.isnan(row.value)])
+    if options.get("place"):
+        place = find_place(str(options["place"])).rows
+        if any(row.name in own or row.name in sought for row in place):
+            raise UsageError("--place sets the latitude and the longitude. Give the place, or those.")
+        own, options = own.with_rows(place), {**options, "place": None}  # its rows are what is saved
     named = [study.quantity(options["result"]).name] if options.get("result") else []
     extra = [
         *(name for name in named if study.key(name) not in study.results),
@@ -40,7 +46,10 @@ def pose(request: Request, documents: Documents | None = None) -> Problem:
 
     layers = reopened([*request.layers, own], {*study.asked, *sought}, options)
     problem = Problem(want, layers, options, documents, study.simulation, (search,) if search else ())
-    problem = problem.varying(sought)
+    # The defaults that rules chose for the starting design hold through every sweep, search and change.
+    chosen = (row for row in problem.wanting().planner.stated if row.origin in ("reference", "assumed"))
+    start = Table(tuple(row for row in chosen if row.parameter.default))
+    problem = replace(problem, layers=(start, *layers)).varying(sought)
     for row in _targets(problem, study.asked):
         if unknown := _unknown_for(problem, row, study.asked):
             implied = Search((unknown,), (Condition(row.name, "=", row.value),), given=True)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 #: What any study or quantity can be asked, beside its own options.
 QUERY_OPTIONS = (
+    Option("place", "A town, region or country, which sets the latitude and the longitude.", "text"),
     Option("result", "The quantity to lead with, sweep or rank.", "text"),
     Option(
         "find", "Inputs to solve for, between commas. A range given for one is the range searched.", "text"

@@ -1,6 +1,6 @@
 """The one model: every relation, by subject. Importing a module adds its relations."""
 
-from hapagent.models import air, airship, budget, coexistence, hull, link, radio  # noqa: F401
+from hapagent.models import air, aircraft, airship, budget, coexistence, envelope, hull, link, radio  # noqa: F401
 from hapagent.models.beamforming import Q3E
 from hapagent.models.energy import ENERGY
 from hapagent.models.learning import POWER_CONTROL, SPECTRUM

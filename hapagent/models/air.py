@@ -8,7 +8,7 @@ from hapagent.models.relation import relation, rule
 from hapagent.parameters.options import Option
 from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import Floats
-from hapagent.solvers.atmosphere import CEILING, standard_air
+from hapagent.solvers.atmosphere import CEILING, SEA_LEVEL_DENSITY, standard_air
 from hapagent.validators.limit import Limit
 
 AIR_PARAMETERS = ("air_density", "air_viscosity")
@@ -43,6 +43,21 @@ def dynamic_pressure(air_density: Floats, airspeed: Floats) -> Floats:
 @relation("M = V / a")
 def mach_number(airspeed: Floats, speed_of_sound: Floats) -> Floats:
     return airspeed / speed_of_sound
+
+
+@relation("ν = µ / ρ")
+def kinematic_viscosity(air_viscosity: Floats, air_density: Floats) -> Floats:
+    return air_viscosity / air_density
+
+
+@relation("σ = ρ / ρ_0")
+def density_ratio(air_density: Floats) -> Floats:
+    return air_density / SEA_LEVEL_DENSITY
+
+
+@relation("V_E = V √σ")
+def equivalent_airspeed(airspeed: Floats, density_ratio: Floats) -> Floats:
+    return airspeed * density_ratio**0.5
 
 
 @rule

@@ -1,4 +1,4 @@
-"""An airship in steady flight: its drag, its propulsion power and its lift."""
+"""An airship in steady flight: its drag, and the propulsion power of any vehicle."""
 
 import math
 from typing import Any
@@ -7,10 +7,9 @@ import numpy as np
 
 from hapagent.models.hull import DIMENSIONS, MEASURES, REFERENCE_HULL
 from hapagent.models.relation import relation, rule, stated
-from hapagent.parameters.catalogue import CATALOGUE
-from hapagent.parameters.options import Option
+from hapagent.models.vehicle import flight, is_aircraft, of_airship, of_balloon
 from hapagent.parameters.parameter import PAPER
-from hapagent.parameters.table import Table
+from hapagent.parameters.table import Row, Table
 from hapagent.parameters.units import MASS
 from hapagent.solvers.arrays import Floats
 from hapagent.solvers.physics import GASES
@@ -37,10 +36,9 @@ SHIP_PARAMETERS = (
 )
 FITTED_FOR = ("altitude", *DIMENSIONS, "tail_factor")  # what an efficiency map belongs to
 TURBULENT_REYNOLDS = 5e5
+PAPERS_DRAG = Row("tail_factor", 1.12, "reference", note=PAPER)
+FLOWN_DRAG = Row("tail_factor", 1.8, "assumed", note="a whole ship's, as flown airships have")
 LIGHTEST_SKIN = 0.15  # kg/m², a light laminate
-GAS = Option(
-    "gas", "The lifting gas.", "text", "helium", tuple(GASES), cue=r"\b(helium|hydrogen)\b(?! purity)"
-)
 
 TURBULENT = Limit(
     "hull flow is turbulent",
@@ -54,16 +52,22 @@ _STREAMLINED = Limit(
     "The hull is {slenderness:2} times as long as it is wide; the drag model covers 2 to 12. "
     "Set both --hull-length and --hull-diameter.",
 )
+_DRIFTS = Limit(
+    "the vehicle has a drive",
+    lambda: False,
+    "A balloon drifts with the wind. Its lift, ceiling, pressure, fabric and leakage are modelled; its path, "
+    "ascent, altitude control and energy are not. Ask for one of those, as in 'solve ceiling'.",
+)
 _ON_THE_MAP = "airspeed is on the efficiency map"
 _MAP_RANGE = (
     Limit(
         _ON_THE_MAP,
         lambda airspeed, map_max_airspeed=PAPER_MAP.max_airspeed: airspeed <= map_max_airspeed * (1 + 1e-9),
         lambda table: (
-            f"An airspeed of {table['airspeed']:.4g} m/s is beyond the efficiency map, which ends at "
-            f"{table.get('map_max_airspeed') or PAPER_MAP.max_airspeed:g} m/s. Give your own "
-            "--propeller-efficiency, or a map from 'hapagent fit'."
+            f"The efficiency map ends at {table.get('map_max_airspeed') or PAPER_MAP.max_airspeed:g} m/s. "
+            "Beyond it the propellers are taken to stay as efficient, which is an extrapolation."
         ),
+        "warn",
     ),
     Limit(
         _ON_THE_MAP,
@@ -90,7 +94,7 @@ def _is_physical(
 
 def _lift_and_skin(air_density: Any, hull_length: Any, hull_diameter: Any, hull_volume: Any) -> Any:
     skin = LIGHTEST_SKIN * math.pi**2 / 4 * hull_length * hull_diameter
-    return lift(air_density, hull_volume, 1, "helium"), skin
+    return air_density * hull_volume * (1 - GASES["helium"]), skin
 
 
 def _sinks(table: Table) -> str:
@@ -108,14 +112,24 @@ _FLOATS = Limit(
 )
 
 
-@relation("Re = ρ V l / µ")
+@of_balloon("", gives="drag_coefficient drag propulsion_power", limits=(_DRIFTS,), estimate=True)
+def _no_drive() -> tuple[float, ...]:
+    return (math.nan,) * 3
+
+
+@of_airship("Re = ρ V l / µ")
 def reynolds_number(
     air_density: Floats, airspeed: Floats, hull_length: Floats, air_viscosity: Floats
 ) -> Floats:
     return air_density * hull_length / air_viscosity * airspeed
 
 
-@relation(
+@flight("C_DV = C_D A / Ω^(2/3)", gives="drag_coefficient", when=stated("frontal_drag_coefficient"))
+def _volumetric(frontal_drag_coefficient: Floats, frontal_area: Floats, hull_volume: Floats) -> Floats:
+    return frontal_drag_coefficient * frontal_area / hull_volume ** (2 / 3)
+
+
+@of_airship(
     "C_DV = K_F (0.18 ε^0.3 + 0.27 ε^-1.2 + 1.08 ε^-2.7) / Re^(1/6)",
     f"{PAPER}, eq. 5",
     limits=(_STREAMLINED, TURBULENT),
@@ -126,7 +140,7 @@ def drag_coefficient(slenderness: Floats, reynolds_number: Floats, tail_factor: 
     return tail_factor * hull_drag_coefficient(slenderness, reynolds_number + 1e-30)
 
 
-@relation("D = q C_DV Ω^(2/3)", f"{PAPER}, eq. 4")
+@of_airship("D = q C_DV Ω^(2/3)", f"{PAPER}, eq. 4")
 def drag(dynamic_pressure: Floats, drag_coefficient: Floats, hull_volume: Floats) -> Floats:
     return hull_volume ** (2 / 3) * dynamic_pressure * drag_coefficient
 
@@ -175,6 +189,21 @@ def map_end(propeller_efficiency: Floats | None = None, map_max_airspeed: Floats
     return PAPER_MAP.max_airspeed if map_max_airspeed is None else map_max_airspeed
 
 
+@of_airship("")
+def least_airspeed() -> float:
+    return 0.0
+
+
+@relation("P_D = D V")
+def drag_power(drag: Floats, airspeed: Floats) -> Floats:
+    return drag * airspeed
+
+
+@relation("P_shaft = D V / η_p")
+def total_shaft_power(drag_power: Floats, propeller_efficiency: Floats) -> Floats:
+    return drag_power / propeller_efficiency
+
+
 @relation("P = D V / (η_p η_m)", f"{PAPER}, eq. 3", limits=(*HAP_ALTITUDE, _FLOATS))
 def propulsion_power(
     drag: Floats, airspeed: Floats, propeller_efficiency: Floats, motor_efficiency: Floats
@@ -183,10 +212,20 @@ def propulsion_power(
 
 
 #: With one of these given, the paper's error bound no longer describes the result.
-_UNBOUNDED = stated("propeller_efficiency", "drag_coefficient", "drag", "propulsion_power")
+REPLACING = (
+    "propeller_efficiency",
+    "drag_coefficient",
+    "frontal_drag_coefficient",
+    "drag",
+    "propulsion_power",
+)
 
 
-@relation("", gives="map_bound relative_uncertainty", when=_UNBOUNDED)
+@relation(
+    "",
+    gives="map_bound relative_uncertainty",
+    when=lambda table, options: stated(*REPLACING)(table, options) or is_aircraft(table, options),
+)
 def _no_bound() -> tuple[float, float]:
     return math.nan, math.nan
 
@@ -213,22 +252,30 @@ def map_bound(
     return np.where(same, power_uncertainty(PAPER_MAP.error if map_error is None else map_error), math.nan)
 
 
-_PAPERS_SHIP = (*REFERENCE_HULL.values().values(), getattr(CATALOGUE["tail_factor"].default, "value", 0))
+_PAPERS_SHIP = (*REFERENCE_HULL.values().values(), PAPERS_DRAG.value)
 
 
 @relation("ΔP / P = 1% for drag + 2% for turbulence + the map's error, above 5 m/s", f"{PAPER}, eq. 13")
 def relative_uncertainty(
-    map_bound: Floats, airspeed: Floats, map_min_airspeed: Floats | None = None
+    map_bound: Floats, airspeed: Floats, map_end: Floats, map_min_airspeed: Floats | None = None
 ) -> Floats:
     slowest: Any = np.maximum(
         np.nextafter(BOUND_MIN_AIRSPEED, 6), 0 if map_min_airspeed is None else map_min_airspeed
     )
-    return np.where(airspeed >= slowest, map_bound, math.nan)
+    return np.where((airspeed >= slowest) & (airspeed <= map_end * (1 + 1e-9)), map_bound, math.nan)
 
 
-@relation("m = ρ Ω × purity × (1 − M_gas / M_air), for a full hull", options=(GAS,))
-def lift(air_density: Floats, hull_volume: Floats, gas_purity: Floats, gas: str) -> Floats:
-    return air_density * hull_volume * gas_purity * (1 - GASES[gas])
+@rule
+def starting_drag(table: Table, layers: list[Table]) -> Table:
+    """The paper's ship keeps its drag factor through any change. A new hull starts from flown ships'."""
+    saved = [layer.row("tail_factor") for layer in layers if "tail_factor" in layer]
+    if saved:
+        usual = (row for row in (PAPERS_DRAG, FLOWN_DRAG) if row.value == saved[-1].value)
+        return table.with_defaults(usual)
+    first = next((layer for layer in layers if any(name in layer for name in MEASURES)), Table())
+    cited = any(row.origin == "document" for row in first if row.name in MEASURES)
+    new = cited or all(map(first.from_user, DIMENSIONS[:2]))
+    return table.with_defaults([FLOWN_DRAG if new else PAPERS_DRAG])
 
 
 @rule

@@ -7,6 +7,8 @@ import numpy as np
 
 from hapagent.models.airship import sets_airspeed
 from hapagent.models.relation import Model, relation, rule, stated
+from hapagent.models.vehicle import wind_held
+from hapagent.parameters.catalogue.energy import MAX_TOP_AIRSPEED
 from hapagent.parameters.options import Options
 from hapagent.parameters.parameter import PAPER
 from hapagent.parameters.table import Table
@@ -15,7 +17,6 @@ from hapagent.solvers.arrays import Floats
 SUPPLIES = ("platform_power", "comm_power", "transmit_power")
 LOADS = ("payload_power", "standby_power")
 CIRCUIT_PARAMETERS = ("num_antennas", "pa_efficiency", "rf_chain_power", "oscillator_power", "baseband_power")
-FASTEST = 340.0  # m/s
 _CURVE = ("propulsion_power(airspeed)",)
 
 
@@ -153,13 +154,13 @@ def _winds_held(
     radio_limit: Floats,
     static_power: Floats,
     pa_efficiency: Floats,
-    map_end: Floats,
+    least_airspeed: Floats,
 ) -> tuple[Floats, Floats]:
     """The winds at which the radio gets just its circuits' power, and all that it is set for. NaN if none."""
 
     def wind(radio: Floats) -> Floats:
         left = platform_power - payload_power - standby_power - radio
-        speed = model.where("propulsion_power", left, "airspeed", np.minimum(map_end, FASTEST))
+        speed = wind_held(model, left, least_airspeed, MAX_TOP_AIRSPEED)
         return np.where((left > 0) & (radio_limit > 0) & (speed < math.inf), speed, math.nan)
 
     cutoff, full = wind(static_power), _own_draw(radio_limit, static_power, pa_efficiency, static_power)

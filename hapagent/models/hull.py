@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from hapagent.models.relation import relation, rule, stated
+from hapagent.models.vehicle import of_balloon
 from hapagent.parameters.table import Row, Table, assumed_rows, reference_rows
 from hapagent.solvers.arrays import Floats
 from hapagent.solvers.energy.array import hull_area
@@ -65,6 +66,16 @@ def slenderness(hull_length: Floats, hull_diameter: Floats) -> Floats:
 @relation("f = 4 Ω / (π d² l)")
 def hull_fullness(hull_length: Floats, hull_diameter: Floats, hull_volume: Floats) -> Floats:
     return hull_volume / cylinder_volume(hull_length, hull_diameter)
+
+
+@of_balloon("S = (36 π Ω²)^(1/3), for a sphere", gives="hull_surface", estimate=True)
+def _sphere_surface(gas_volume: Floats) -> Floats:
+    return (36 * math.pi * gas_volume**2) ** (1 / 3)
+
+
+@relation("A = π d² / 4")
+def frontal_area(hull_diameter: Floats) -> Floats:
+    return math.pi / 4 * hull_diameter**2
 
 
 @relation("S of the body of revolution r² = R² (1 − |2x/l|^n), with n set by its volume", estimate=True)

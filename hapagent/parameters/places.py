@@ -8,8 +8,10 @@ from functools import cache
 from pathlib import Path
 
 from hapagent.errors import Refusal
+from hapagent.parameters.table import Row
 
 PLACES = Path(__file__).parents[1] / "data" / "places.tsv.gz"
+AT_PLACE = "at "  # how the note begins on a row that a place set
 CLEAR_LEAD = 5  # times the weight of the next place of its name, at which one is taken
 OTHER_NAME_WEIGHT = 0.1  # of a place that has the name only formerly, or in another language
 SAME_PLACE = 0.5  # degrees
@@ -30,6 +32,11 @@ class Place:
     longitude: float
     weight: float
     area: float | None = None
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        position = {"latitude": self.latitude, "longitude": self.longitude}
+        return tuple(Row(name, value, "user", note=AT_PLACE + self.name) for name, value in position.items())
 
     def __str__(self) -> str:
         north, east = "NS"[self.latitude < 0], "EW"[self.longitude < 0]

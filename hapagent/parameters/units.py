@@ -377,6 +377,23 @@ BITS_PER_JOULE = Kind(
     "energy efficiency", "bit/J", {"bit/J": 1, "kbit/J": 1e3, "Mbit/J": 1e6}, ("bit/J", "kbit/J", "Mbit/J")
 )
 AREAL_ENERGY = Kind("energy per area", "J/m²", {"J/m²": 1, "kWh/m²": 3.6e6}, ("kWh/m²",))
+TEMPERATURE_RISE = Kind("temperature difference", "K", {"K|kelvin|°C|degC|C": 1, "°F|degF|F": 5 / 9})
+TENSION = Kind(
+    "tension",
+    "N/m",
+    {"N/m": 1, "N/cm": 100, "kN/m|N/mm": 1e3, "lbf/in": _POUND * 9.80665 / 0.0254},
+    ("N/m", "kN/m"),
+)
+SPECIFIC_STRENGTH = Kind("specific strength", "N·m/kg", {"N·m/kg": 1, "kN·m/kg": 1e3}, ("kN·m/kg",))
+WING_LOADING = Kind(
+    "wing loading", "kg/m²", {"kg/m²": 1, "N/m²|Pa": 1 / 9.80665, "lb/ft²|psf": _POUND / _FOOT**2}
+)
+KINEMATIC_VISCOSITY = Kind("kinematic viscosity", "m²/s", {"m²/s": 1})
+PERMEABILITY = Kind(
+    "permeability", "m³/m²/s", {"m³/m²/s": 1, "L/m²/day|L/m²/d": 1e-3 / 86_400}, ("L/m²/day",)
+)
+LOSS_RATE = Kind("rate of loss", "1/s", {"1/s": 1, "%/day|%/d": 0.01 / 86_400}, ("%/day",))
+DAYS = Kind("time", "s", TIME.units, ("h", "days"))
 
 _WATTS = Kind("power", "W", POWER.units, ("W", "kW", "MW"))
 
@@ -386,6 +403,7 @@ SUFFIXES = {
     "kg/m³": "_kg_m3", "kg/m²": "_kg_m2", "W/m²": "_w_m2", "Pa·s": "_pa_s", "rev/s": "_rev_s", "N·m": "_n_m",
     "m/s": "_m_s", "bit/s": "_bps", "bit": "_bit", "deg": "_deg", "Hz": "_hz", "dB": "_db", "kg": "_kg",
     "Pa": "_pa", "m²": "_m2", "m³": "_m3", "m": "_m", "W": "_w", "N": "_n", "J": "_j", "s": "_s", "K": "_k",
+    "N/m": "_n_per_m", "m²/s": "_m2_s", "1/s": "_per_s",
     "dB/K": "_db_k", "dBHz": "_db_hz", "dB/km": "_db_km", "mm/h": "_mm_h", "bit/s/Hz": "_bps_hz",
     "W/m²/Hz": "_w_m2_hz",
 }  # fmt: skip

@@ -6,6 +6,7 @@ import numpy as np
 
 from hapagent.solvers.arrays import FloatArray, Floats
 
+SEA_LEVEL_DENSITY = 1.225  # kg/m³
 GRAVITY = 9.80665  # m/s²
 GAS_CONSTANT = 8314.32 / 28.9644  # J/(kg K), dry air
 EARTH_RADIUS = 6_356_766.0  # m, the standard's value for geopotential

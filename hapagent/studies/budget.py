@@ -7,12 +7,13 @@ from hapagent.models.air import GEOMETRIC
 from hapagent.models.airship import SHIP_PARAMETERS, sets_airspeed
 from hapagent.models.budget import CIRCUIT_PARAMETERS, LOADS, SUPPLIES
 from hapagent.models.relation import Model
+from hapagent.models.vehicle import VEHICLE
 from hapagent.parameters.options import Options
 from hapagent.parameters.table import Table
 from hapagent.parameters.units import SPEED, watts
 from hapagent.solvers.arrays import FloatArray
 from hapagent.studies.outcome import Deferred, Grid, Outcome, Plot, Series
-from hapagent.studies.propulsion import Point, along, efficiency_caution, five_speeds
+from hapagent.studies.propulsion import Point, along, drag_caution, efficiency_caution, five_speeds
 from hapagent.studies.study import Study
 from hapagent.studies.words import HOW_FAST
 
@@ -50,7 +51,7 @@ def present(result: Result) -> Outcome:
             else _at_point(model, curve[2])
         )
         results, grid = {"curve": curve}, _curve_grid(curve)
-    winds = np.linspace(0, max(speeds[-1], point.get("airspeed_m_s", 0)), 51)
+    winds = np.linspace(float(model.at("least_airspeed")), max(speeds[-1], point.get("airspeed_m_s", 0)), 51)
     plots = Deferred(lambda: (_plot(model, winds, supplied),))
     return Outcome(headline, results, (grid,), platform_cautions(model), plots)
 
@@ -62,7 +63,7 @@ def interval_text(low: float | None, high: float | None) -> str:
 def platform_cautions(model: Model) -> tuple[str, ...]:
     unstated = [row.parameter.flag for row in model.table if row.name in LOADS and row.origin == "assumed"]
     loads = [f"A real platform has other loads, taken as nil here: set {' and '.join(unstated)}."]
-    return (efficiency_caution(model), *(loads if unstated else []))
+    return (*drag_caution(model.table), *efficiency_caution(model), *(loads if unstated else []))
 
 
 def _at_point(model: Model, point: Point) -> str:
@@ -95,9 +96,12 @@ def _reach(model: Model) -> str:
     if wind > 0:
         held = f"up to {SPEED.format(full)}" if full > 0 else "in none"
         radiating = f", and radiating {watts(own)} {held}" if own < np.inf else ""
-        return f"keeps the radio on in winds up to {SPEED.format(wind)}{radiating}."
-    if model.at("radio_on", airspeed=0):
-        return "keeps the radio on in any wind that the efficiency map covers."
+        beyond = " That extrapolates the efficiency map." * bool(
+            wind > model.at("map_end") and "hull_volume" in model.table
+        )
+        return f"keeps the radio on in winds up to {SPEED.format(wind)}{radiating}.{beyond}"
+    if model.at("radio_on", airspeed=model.at("least_airspeed")):
+        return "keeps the radio on in any wind that the model covers."
     return "does not run the radio even in still air."
 
 
@@ -150,7 +154,7 @@ STUDY = Study(
     present=present,
     renamed={"radio_power": "comm_power", "radio_on": "feasible", "radio_cutoff_wind": "max_airspeed"},
     main_result="rf_budget_w",
-    own_options=(GEOMETRIC,),
+    own_options=(VEHICLE, GEOMETRIC),
     examples=(
         "hapagent solve budget --platform-power 25kW --airspeed 18",
         "hapagent solve budget --platform-power 25kW --payload-power 1kW --standby-power 500W",

@@ -7,14 +7,15 @@ import numpy as np
 
 from hapagent.engine.solve import Result, plain
 from hapagent.models.air import GEOMETRIC
-from hapagent.models.airship import SHIP_PARAMETERS, sets_airspeed
+from hapagent.models.airship import FLOWN_DRAG, PAPERS_DRAG, REPLACING, SHIP_PARAMETERS, sets_airspeed
 from hapagent.models.relation import Model
+from hapagent.models.vehicle import VEHICLE, is_aircraft
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.numbers import format_number
 from hapagent.parameters.options import Options
 from hapagent.parameters.parameter import PAPER
 from hapagent.parameters.table import Table
-from hapagent.parameters.units import FORCE, POWER, SPEED
+from hapagent.parameters.units import FORCE, POWER, SPEED, watts
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.propulsion import BOUND_MIN_AIRSPEED
 from hapagent.studies.outcome import Deferred, Grid, Outcome, Plot, Series
@@ -31,12 +32,18 @@ Point = dict[str, Any]
 
 def wants(table: Table, options: Options) -> list[str]:
     names = (*_RESULTS, "relative_uncertainty")
-    return list(names) if sets_airspeed(table) else [f"{name}(airspeed)" for name in names[1:]]
+    return (
+        list(names)
+        if sets_airspeed(table) or is_aircraft(table, options)
+        else [f"{name}(airspeed)" for name in names[1:]]
+    )
 
 
 def curve_speeds(model: Model, at_least: float = 0.0) -> FloatArray:
-    top = float(model.at("map_end"))
-    top = top if np.isfinite(top) else max(CURVE_TOP, at_least)
+    top, least = float(model.at("map_end")), float(model.at("least_airspeed"))
+    if least:
+        return np.linspace(least, max(2 * least, at_least), 25)
+    top = max(top if np.isfinite(top) else CURVE_TOP, at_least)
     return np.linspace(top / 25, top, 25)
 
 
@@ -71,33 +78,50 @@ def present(result: Result) -> Outcome:
         )
     pairs = [(POWER.format(each["propulsion_power_w"]), SPEED.format(each["airspeed_m_s"])) for each in named]
     needs = " and ".join(f"{power} at {speed}" for power, speed in pairs)
-    headline = f"Propulsion{where} needs {needs}{f' (±{bound:.1%})' if bound else ''}."
+    headline = f"Propulsion{where} needs {needs}."
     if any(found.search.given and found.search.unknowns == ("airspeed",) for found in result.found):
         headline = sentence(f"{where}, {pairs[0][0]} of propulsion holds {pairs[0][1]}".strip(", "))
+    if PAPERS_DRAG in result.table.rows:
+        speed = named[-1]["airspeed_m_s"]
+        flown = float(model.at("propulsion_power", airspeed=speed, tail_factor=FLOWN_DRAG.value))
+        results["flown_drag_power_w"] = flown
+        headline += f" With the drag of flown airships, {pairs[-1][1]} would take {watts(flown)}."
     return Outcome(
         headline,
         results,
         (_grid(rows),),
-        (efficiency_caution(model),),
+        (*drag_caution(model.table), *efficiency_caution(model)),
         Deferred(lambda: _plots(model, speeds)),
     )
 
 
-def efficiency_caution(model: Model, **place: float) -> str:
-    """Where the propeller efficiency comes from, and how far to trust it."""
+def drag_caution(table: Table) -> tuple[str, ...]:
+    if PAPERS_DRAG not in table.rows:
+        return ()
+    return (
+        f"The paper takes drag as {PAPERS_DRAG.value} times the bare hull's. Flown airships have about "
+        f"{FLOWN_DRAG.value} (1.4 to 2.6); set --tail-factor.",
+    )
+
+
+def efficiency_caution(model: Model, **place: float) -> tuple[str, ...]:
+    """Where an airship's propeller efficiency comes from, and how far to trust it."""
     table = model.table
-    given = [row.parameter.label for row in table if row.origin != "derived" and row.name in _REPLACING]
+    if is_aircraft(table, model.options):
+        return ()
+    given = [row.parameter.label for row in table if row.origin != "derived" and row.name in REPLACING]
     if given:
-        return f"The {given[0]} is held constant, so no error bound applies."
+        return (f"The {given[0]} is held constant, so no error bound applies.",)
     whose = "your fitted map" if "map_c" in table else f"the CFD fit of {PAPER}"
-    if np.isnan(model.at("map_bound", **place)):
+    bound = float(model.at("map_bound", **place))
+    if np.isnan(bound):
         doubt = "has no known error for this ship" if "map_c" in table else "was made for their ship at 20 km"
-        return f"Propeller efficiency is assumed: {whose} {doubt}, so no error bound applies."
+        return (f"Propeller efficiency is assumed: {whose} {doubt}, so no error bound applies.",)
     slowest = max(BOUND_MIN_AIRSPEED, table.get("map_min_airspeed") or 0)
-    return f"Propellers follow {whose}; its bound holds above {slowest:g} m/s."
-
-
-_REPLACING = ("propeller_efficiency", "drag_coefficient", "drag", "propulsion_power")
+    return (
+        f"Propellers follow {whose}. From {slowest:g} to {float(model.at('map_end')):g} m/s, power is within "
+        f"±{bound:.1%} of computed flow, not of flight.",
+    )
 
 
 def _grid(points: list[Point]) -> Grid:
@@ -140,11 +164,20 @@ def _plots(model: Model, speeds: FloatArray) -> tuple[Plot, ...]:
 STUDY = Study(
     name="propulsion",
     summary="Drag and power against airspeed, or the airspeed that a power holds.",
-    parameters=("altitude", "airspeed", "propulsion_power", *SHIP_PARAMETERS),
+    parameters=(
+        "altitude",
+        "airspeed",
+        "propulsion_power",
+        *SHIP_PARAMETERS,
+        "drag_coefficient",
+        "wing_span",
+        "wing_area",
+        "total_mass",
+    ),
     wants=wants,
     present=present,
     main_result="propulsion_power_w",
-    own_options=(GEOMETRIC,),
+    own_options=(VEHICLE, GEOMETRIC),
     examples=(
         "hapagent solve propulsion --altitude 20km --airspeed 25",
         "hapagent solve propulsion --propulsion-power 20kW",

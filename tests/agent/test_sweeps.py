@@ -43,12 +43,12 @@ def test_every_point_of_a_vectorised_grid_equals_a_single_run(axes):
 
 @pytest.mark.parametrize("jobs", [None, 1])
 def test_a_point_outside_the_model_is_marked_and_the_rest_are_given(jobs):
-    answer = solve(airspeed=[5, 30, 10], jobs=jobs)
+    answer = solve(airspeed=[5, 100, 10], jobs=jobs)
     assert answer.results[POWER] == pytest.approx([603.8, np.nan, 4133.9], rel=2e-4, nan_ok=True)
-    assert list(answer.results["refused"]) == ["", "failed: airspeed is on the efficiency map", ""]
-    assert "1 of 3 points has no result. An airspeed of 30 m/s" in answer.outcome.cautions[0]
-    with pytest.raises(Refusal, match="30 m/s"):
-        solve(airspeed=[30, 40], jobs=jobs)
+    assert list(answer.results["refused"]) == ["", "failed: flow is incompressible", ""]
+    assert "1 of 3 points has no result. airspeed 100 m/s" in answer.outcome.cautions[0]
+    with pytest.raises(Refusal, match="100 m/s"):
+        solve(airspeed=[100, 110], jobs=jobs)
 
 
 def test_a_grid_past_the_limit_is_refused():
@@ -107,6 +107,6 @@ def test_a_dask_cluster_takes_a_sweep_unchanged():
 
 
 def test_a_caution_that_holds_at_one_end_of_a_sweep_says_at_which():
-    cautions = hapagent.solve("propulsion", altitude="20,22km", airspeed=15).outcome.cautions
+    cautions = hapagent.solve("propulsion", altitude="20,22km", airspeed=15).outcome.cautions[1:]
     assert [caution.partition(":")[0] for caution in cautions] == ["At 20 km", "At 22 km"]
     assert "no error bound applies" in cautions[1]

@@ -52,7 +52,7 @@ def test_another_ship_gets_no_interval():
 @pytest.mark.parametrize(
     ("inputs", "says"),
     [
-        ({"platform_power": "100kW"}, "in any wind"),
+        ({"platform_power": "100kW"}, "extrapolates the efficiency map"),
         ({"platform_power": 40}, "even in still air"),
         ({"platform_power": "25kW"}, "up to 19 m/s"),
         ({"comm_power": 20}, "circuits alone take 48.9 W"),

@@ -17,7 +17,7 @@ POWER_AT_15 = 12_810.1  # W, from the equations of Xing et al.
 
 
 def energy(**inputs):
-    return hapagent.solve("energy", **{"latitude": 38, "date": "21 December", **inputs})
+    return hapagent.solve("energy", **{"latitude": 38, "date": "21 December", "preset": "advanced", **inputs})
 
 
 def ask(cli, question):
@@ -141,7 +141,6 @@ def test_extreme_designs_give_a_verdict_that_their_hours_bear_out(inputs):
     [
         ({"array_area": 20_000}, "Lower --array-area"),
         ({"array_area": 3000, "array_arc": 60}, "widen --array-arc"),
-        ({"top_airspeed": 30}, "beyond the efficiency map"),
         ({"structure_mass": 3000, "envelope_areal_density": 0.1}, "not both"),
         ({"day_of_year": 3}, "Give one of them"),
         ({"latitude": 95}, "outside the possible"),
@@ -187,15 +186,18 @@ def test_a_question_without_a_wind_says_what_was_assumed(cli):
     answer, rows = ask(cli, question)
     values = [rows[name]["value"] for name in ("hull_length", "latitude", "payload_power", "day_of_year")]
     assert values == [140, 38, 2000, 355] and rows["airspeed"]["origin"] == "assumed"
-    assert answer["results"] == energy(payload_power=2000).results
+    assert answer["results"] == energy(payload_power=2000, preset=None).results
     assert "an assumed wind of 10 m/s" in " ".join(cli("ask", question).stdout.split())
 
 
 @pytest.mark.parametrize("fitted", [{}, {"array_area": 90}, {"battery_energy": 40 * KWH}])
-def test_a_failure_on_a_guessed_structure_is_undecided_and_names_the_mass_that_would_do(fitted):
-    ship = {"hull_length": 60, "hull_diameter": 18, "date": "21 June", **fitted}
+def test_a_failure_on_a_guessed_structure_says_so_and_names_the_mass_that_would_do(fitted):
+    ship = {"hull_length": 60, "hull_diameter": 18, "date": "21 June", "tail_factor": 1.12, **fitted}
     answer = energy(**ship)
-    assert "Undecided until you set --structure-mass" in answer.outcome.headline
+    assert (
+        not answer.results["feasible"]
+        and "not get through: its structure may weigh" in answer.outcome.headline
+    )
     heaviest = answer.results["max_structure_mass_kg"]
     lighter, heavier = (energy(**ship, structure_mass=heaviest * share) for share in (0.995, 1.005))
     assert lighter.results["feasible"] and "It gets through." in lighter.outcome.headline
@@ -217,7 +219,7 @@ def test_a_date_needs_a_latitude(when):
 def test_the_headline_has_the_night_the_battery_and_the_array_and_owns_its_assumptions():
     answer = energy(airspeed=15)
     headline, results = answer.outcome.headline, answer.results
-    assert "night lasts 13.8 h" in headline and "the guess is" in headline
+    assert "night lasts 13.8 h" in headline and "is estimated at" in headline
     assert f"{results['required_battery_energy_j'] / KWH:.0f} kWh" in headline
     assert f"{results['required_array_area_m2']:.0f} m²" in headline
     assert "40° N (assumed)" in hapagent.solve("energy").outcome.headline.split(". ")[0]
@@ -235,15 +237,15 @@ def test_a_question_about_lift_leads_with_it(cli):
 
 
 def test_a_question_about_users_at_night_runs_the_whole_chain(cli):
-    answer, rows = ask(cli, "at 18 m/s at night, how many of my users get their rate?")
-    assert (answer["study"], rows["airspeed"]["value"]) == ("energy", 18)
+    answer, rows = ask(cli, "at 12 m/s at night, how many of my users get their rate?")
+    assert (answer["study"], rows["airspeed"]["value"]) == ("energy", 12)
     assert answer["results"]["satisfied_users"] == rows["num_users"]["value"]
 
 
 def test_a_question_may_name_the_files_of_users_and_winds(cli):
     Path("town.csv").write_text("x_m,y_m,rate_bps\n0,0,1e6\n9000,0,1e6\n")
     Path("wind.csv").write_text("time,speed\n2027-06-01 00:00,5\n2027-06-01 01:00,50\n")
-    steady, _ = ask(cli, "at 18 m/s at night, how many users in town.csv get their rate?")
+    steady, _ = ask(cli, "at 12 m/s at night, how many users in town.csv get their rate?")
     assert steady["results"]["satisfied_users"] == 2
     hourly, _ = ask(cli, "with wind.csv, how many users from town.csv are served at night?")
     assert hourly["results"]["mean_satisfied_users"] == 1

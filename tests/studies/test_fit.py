@@ -44,11 +44,10 @@ def test_the_map_is_stored_with_its_source(cli):
     assert "At 19 km".lower() in cli("solve", "propulsion", "--table", number).stdout.lower()
 
 
-def test_the_map_is_not_used_beyond_its_samples(cli):
+def test_a_map_beyond_its_samples_is_called_an_extrapolation(cli):
     cli("fit", samples(PAPER[:15]), "-o", "map.json")
     result = cli("solve", "propulsion", "--params", "map.json", "--airspeed", 20)
-    assert result.exit_code == 3
-    assert "ends at 15" in result.stderr
+    assert result.exit_code == 0 and "ends at 15" in result.output
 
 
 def test_the_map_replaces_an_earlier_map_but_no_other_file(cli):

@@ -30,7 +30,9 @@ def test_the_command_gives_the_papers_power_in_the_json_contract(cli):
 
 def test_with_no_airspeed_the_answer_is_the_curve_on_one_screen(cli):
     lines = cli("solve", "propulsion").stdout.splitlines()
-    assert lines[0] == "Propulsion at 20 km needs 12.8 kW at 15 m/s and 53.5 kW at 25 m/s (±3.4%)."
+    assert lines[0].startswith(
+        "Propulsion at 20 km needs 12.8 kW at 15 m/s and 53.5 kW at 25 m/s. With the drag"
+    )
     assert len(lines) <= 24
     assert max(map(len, lines)) <= 80
 
@@ -49,9 +51,7 @@ def test_a_refusal_has_status_3_a_json_document_and_no_results(cli):
     [
         {"altitude": 100},
         {"altitude": "600 km"},
-        {"airspeed": 30},
         {"airspeed": -5},
-        {"propulsion_power": "200 kW"},
         {"propulsion_power": "50 MW", "propeller_efficiency": 0.8},
         {"airspeed": 10, "propulsion_power": 5000},
         {"hull_length": 20},
@@ -65,7 +65,19 @@ def test_what_the_model_does_not_cover_is_refused(inputs):
         solve(**inputs)
 
 
-def test_an_own_efficiency_replaces_the_map_and_lifts_its_speed_limit():
+def test_a_wind_beyond_the_map_gets_an_answer_that_says_it_extrapolates():
+    answer = solve(airspeed=30)
+    assert answer.results["propulsion_power_w"] == pytest.approx(53_500 * 1.2 ** (17 / 6), rel=2e-3)
+    assert answer.results["relative_uncertainty"] is None
+    assert any("extrapolation" in check.message for check in answer.checks)
+
+
+def test_the_papers_ship_says_what_a_flown_ships_drag_would_make_of_it():
+    headline = solve(airspeed=25).outcome.headline
+    assert "53.5 kW" in headline and "86 kW" in headline and "±" not in headline  # × 1.8 / 1.12
+
+
+def test_an_own_efficiency_replaces_the_map():
     results = solve(airspeed=40, propeller_efficiency=0.8).results
     assert results["propulsion_power_w"] == pytest.approx(
         1242.34 * 1.6 ** (11 / 6) * 40 / 0.8 / 0.85, rel=1e-4

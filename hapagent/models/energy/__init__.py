@@ -1,4 +1,4 @@
-"""The energy balance of one repeating day: whether a solar airship gets through it, and what that takes."""
+"""The energy balance of one repeating day: whether a solar vehicle gets through it, and what that takes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,16 +9,16 @@ import numpy as np
 
 from hapagent.errors import UsageError
 from hapagent.models.air import GEOMETRIC
-from hapagent.models.airship import GAS
+from hapagent.models.energy import storage  # noqa: F401
 from hapagent.models.energy.day import Day, build_day
 from hapagent.models.energy.platform import (
-    PLATFORM_DEFAULTS,
     PLATFORM_LIMITS,
     STEP,
     STEPS_PER_HOUR,
     build_platform,
     check_latitude,
     number_or_none,
+    platform_defaults,
     platform_inputs,
 )
 from hapagent.models.energy.service import (
@@ -30,24 +30,21 @@ from hapagent.models.energy.service import (
     radio_need,
     serve,
 )
-from hapagent.models.relation import Model, Run, Simulation, relation
+from hapagent.models.energy.sky import DATE, MONTH, date_text
+from hapagent.models.envelope import GAS
+from hapagent.models.relation import Model, Run, Simulation
 from hapagent.models.users import counted_users
-from hapagent.parameters.dates import DATE_IN_TEXT, day_of_year, read_date
-from hapagent.parameters.options import Option, Options
+from hapagent.models.vehicle import DESIGN_OPTIONS, is_aircraft
+from hapagent.parameters.dates import day_of_year, read_date
+from hapagent.parameters.options import Options
 from hapagent.parameters.table import Row, Table, assumed_rows
-from hapagent.solvers.arrays import FloatArray, Floats
+from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.energy.battery import Flows
 from hapagent.solvers.energy.platform import Design
 from hapagent.solvers.energy.sun import DAY
 from hapagent.validators.check import Check, require
 
-USUAL_WIND, USUAL_DATE = 10.0, "winter solstice"  # m/s
-DATE = Option(
-    "date",
-    "The day: 21 December, 2027-12-21 or winter solstice, which is the default.",
-    "text",
-    cue=DATE_IN_TEXT,
-)
+USUAL_WIND = 10.0  # m/s
 
 
 @dataclass(frozen=True)
@@ -61,43 +58,20 @@ class Balance:
     hours: Hours
 
 
-@relation(
-    "",
-    gives="day_of_year",
-    options=(DATE,),
-    when=lambda table, options: options["date"],
-    note=lambda table, options: str(options["date"]),
-    estimate=True,
-)
-def _day_of_date(latitude: Floats, date: str) -> Floats:
-    north, south = (read_date(str(date), southern=each).timetuple().tm_yday for each in (False, True))
-    return np.where(latitude < 0, south, north) * 1.0
-
-
-@relation("", gives="day_of_year", note=USUAL_DATE, origin="assumed", estimate=True)
-def _usual_day(latitude: Floats) -> Floats:
-    return _day_of_date(latitude, USUAL_DATE)
-
-
 def _inputs(table: Table, options: Options) -> list[str]:
-    """The drag coefficient and the propeller efficiency bring their limits at the wind speed."""
-    return [
-        "day_of_year",
-        "airspeed",
-        "drag_coefficient",
-        "propeller_efficiency",
-        *platform_inputs(table, options),
-    ]
+    """An airship's drag coefficient and propeller efficiency bring their limits at the wind speed."""
+    limited = () if is_aircraft(table, options) else ("drag_coefficient", "propeller_efficiency")
+    return ["day_of_year", "airspeed", *limited, *platform_inputs(table, options)]
 
 
 def _defaults(table: Table, options: Options) -> tuple[Row, ...]:
     wind = min(USUAL_WIND, *(table.get(name) or USUAL_WIND for name in ("top_airspeed", "map_max_airspeed")))
-    return (*PLATFORM_DEFAULTS, *assumed_rows("no wind was given", airspeed=wind))
+    return (*platform_defaults(table, options), *assumed_rows("no wind was given", airspeed=wind))
 
 
 def _check(model: Model) -> Iterator[Check]:
     table = model.table
-    if model.options["date"] and table.from_user("day_of_year"):
+    if date_text(model.options) and table.from_user("day_of_year"):
         raise UsageError("--date and --day-of-year say the same thing. Give one of them.")
     yield from check_service(table, model.options)
     if table.row("day_of_year").origin != "assumed":
@@ -110,7 +84,7 @@ def _run(model: Model) -> Run:
     need = radio_need(model, table) if has_radio(table) else 0.0
     design, load = day.strongest if has_radio(table) else day.fitted, day.load + min(day.spare_power, need)
     flows = day.flows(design, load)
-    hours, results = _hours(day, design, flows), _results(table, day, design)
+    hours, results = _hours(day, design, flows), _results(model, day, design)
     if has_radio(table):
         spilled = _by_hour(flows.spilled).min(axis=1)
         hours |= serve(model, table, day.spare_power, need, spilled, hours["on_station"])
@@ -124,18 +98,23 @@ def _run(model: Model) -> Run:
 
 
 def _date(table: Table, options: Options) -> date:
-    if options["date"] is None:
+    if not date_text(options):
         return day_of_year(int(table["day_of_year"]))
-    return read_date(str(options["date"]), southern=table["latitude"] < 0)
+    return read_date(date_text(options), southern=table["latitude"] < 0)
 
 
-def heaviest_payload(table: Table, day: Day) -> float | None:
-    structure = table["structure_mass"]
-    heaviest = day.heaviest_structure(structure)
-    return table["payload_mass"] + heaviest - structure if heaviest is not None and day.feasible else None
+def _heaviest_payload(model: Model, day: Day) -> float | None:
+    """An estimated structure grows with the payload."""
+    platform = day.platform
+    if day.heaviest_structure is None or not day.feasible:
+        return None
+    growth = (
+        float(model.at("structure_mass", payload_mass=platform.payload_mass + 1)) - platform.structure_mass
+    )
+    return platform.payload_mass + (day.heaviest_structure - platform.structure_mass) / (1 + growth)
 
 
-def _results(table: Table, day: Day, design: Design) -> dict[str, Any]:
+def _results(model: Model, day: Day, design: Design) -> dict[str, Any]:
     platform, required = day.platform, day.required
     mass = float(platform.mass(design.area, design.battery))
     return {
@@ -144,9 +123,9 @@ def _results(table: Table, day: Day, design: Design) -> dict[str, Any]:
         "required_battery_energy_j": required and required.battery,
         "required_array_area_m2": required and required.area,
         "required_mass_kg": required and float(platform.mass(required.area, required.battery)),
-        "max_structure_mass_kg": day.heaviest_structure(table["structure_mass"]),
+        "max_structure_mass_kg": day.heaviest_structure,
         "required_battery_mass_kg": required and required.battery / platform.battery_specific_energy,
-        "max_payload_mass_kg": heaviest_payload(table, day),
+        "max_payload_mass_kg": _heaviest_payload(model, day),
         "least_array_area_m2": required and day.frontier.least_area(day.load),
         "binding_limit": day.limit,
         "date": day.date.isoformat(),
@@ -162,13 +141,7 @@ def _results(table: Table, day: Day, design: Design) -> dict[str, Any]:
         "max_array_area_m2": platform.max_area,
         "lift_kg": platform.lift,
         "total_mass_kg": mass,
-        "masses_kg": {
-            "structure": table["structure_mass"],
-            "payload": table["payload_mass"],
-            "drive": platform.drive_mass,
-            "array": design.area * platform.array_areal_density,
-            "battery": design.battery / platform.battery_specific_energy,
-        },
+        "masses_kg": platform.masses(design),
     }
 
 
@@ -233,7 +206,7 @@ ENERGY = Simulation(
     ),
     inputs=_inputs,
     run=_run,
-    options=(DATE, GAS, GEOMETRIC, *SERVICE_OPTIONS),
+    options=(DATE, MONTH, *DESIGN_OPTIONS, GAS, GEOMETRIC, *SERVICE_OPTIONS),
     defaults=_defaults,
     prepare=counted_users,
     check=_check,

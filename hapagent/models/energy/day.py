@@ -1,4 +1,4 @@
-"""One repeating day of a solar airship in a steady wind: what it needs, and the most that it can do."""
+"""One repeating day of a solar vehicle in a steady wind: what it needs, and the most that it can do."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -34,7 +34,7 @@ class Day:
 
     @cached_property
     def frontier(self) -> Frontier:
-        return frontiers(self.output[None], self.platform.cells)[0]
+        return frontiers(self.output[None], self.platform.cells, self.platform.height_store)[0]
 
     @cached_property
     def propulsion_power(self) -> float:
@@ -89,17 +89,18 @@ class Day:
             self.required.battery if battery is None else battery,
         )
 
-    def heaviest_structure(self, structure: float) -> float | None:
-        """The most [kg] that the structure, now taken at this mass, may weigh. None if no mass would do."""
-        platform = replace(self.platform, fixed_mass=self.platform.fixed_mass - structure)
+    @cached_property
+    def heaviest_structure(self) -> float | None:
+        """The most [kg] that the structure may weigh. None if no mass would do."""
+        platform = replace(self.platform, structure_mass=0)
         bare = replace(self, platform=platform)
         if not bare.feasible:
             return None
         return platform.lift - float(platform.mass(bare.fitted.area, bare.fitted.battery))
 
     def flows(self, design: Design, load: float) -> Flows:
-        cells = self.platform.cells
-        return repeating_day(design.area * self.output - load, STEP, cells, design.battery * cells.depth)
+        capacity = self.platform.capacity(design.battery)
+        return repeating_day(design.area * self.output - load, STEP, self.platform.cells, capacity)
 
 
 def build_day(table: Table, platform: Platform, when: date) -> Day:

@@ -1,4 +1,4 @@
-"""The solar airship that the day's and the year's energy balance fly."""
+"""The solar vehicle that the day's and the year's energy balance fly."""
 
 import math
 from collections.abc import Iterator
@@ -7,13 +7,15 @@ import numpy as np
 
 from hapagent.models.airship import SHIP_PARAMETERS
 from hapagent.models.energy.service import has_radio, service_inputs
+from hapagent.models.envelope import FABRIC
 from hapagent.models.hull import DIMENSIONS
-from hapagent.models.relation import Model, optional, relation, rule, stated
+from hapagent.models.relation import Model, optional, relation, stated
+from hapagent.models.vehicle import is_aircraft, is_buoyant, of_aircraft, of_airship, wind_held
 from hapagent.parameters.catalogue.energy import MAX_TOP_AIRSPEED
 from hapagent.parameters.options import Options
-from hapagent.parameters.table import Table, assumed_rows
+from hapagent.parameters.table import Row, Table, assumed_rows
 from hapagent.solvers.arrays import FloatArray, Floats
-from hapagent.solvers.energy.array import array_band, band_area, capture
+from hapagent.solvers.energy.array import LEVEL, array_band, band_area, capture
 from hapagent.solvers.energy.battery import Cells
 from hapagent.solvers.energy.platform import Platform
 from hapagent.solvers.energy.sun import DAY, Sun, Times, orbit, sun_by_solar_time
@@ -27,7 +29,6 @@ SOLAR_TIMES = np.arange(STEP / 2, DAY, STEP)
 USUAL_ARC = 120.0  # degrees
 PAYLOAD_SPECIFIC_POWER = 20.0  # W/kg, where no payload mass is stated
 
-FABRIC = ("envelope_areal_density", "structure_factor")
 PLATFORM_PARAMETERS = (
     "payload_power",
     "standby_power",
@@ -50,33 +51,43 @@ PLATFORM_PARAMETERS = (
     *FABRIC,
     "structure_mass",
     "gas_purity",
+    "superheat",
+    "wing_span",
+    "wing_area",
+    "total_mass",
+    "climb_height",
 )
 
 
-#: A solar platform is sized around its payload, so it is never taken to have none.
-PLATFORM_DEFAULTS = (
-    *assumed_rows("a small payload", payload_power=1000),
-    *assumed_rows("avionics and heaters", standby_power=500),
-)
 PLATFORM_LIMITS = (
-    Limit(
-        "top airspeed is on the efficiency map",
-        lambda top_airspeed, map_end: top_airspeed <= map_end * (1 + 1e-9),
-        "{top_airspeed} is beyond the efficiency map, which ends at {map_end:value}. "
-        "Give your own --propeller-efficiency, or a map from 'hapagent fit'.",
-    ),
     Limit(
         "array fits the hull",
         lambda array_area, max_array_area: array_area <= max_array_area * (1 + 1e-9),
-        "{array_area} is more than the {max_array_area:3} that an arc of {array_arc:3} has on this hull. "
-        "Lower --array-area or widen --array-arc.",
+        lambda table: (
+            f"{table.row('array_area')} is more than the {table.row('max_array_area'):3} that "
+            + (
+                f"an arc of {table.row('array_arc'):3} has on this hull. "
+                "Lower --array-area or widen --array-arc."
+                if "array_arc" in table
+                else "this wing has room for. Lower --array-area or raise --array-coverage."
+            )
+        ),
+    ),
+    Limit(
+        "the drive reaches the slowest flight",
+        lambda top_airspeed, least_airspeed: top_airspeed >= least_airspeed,
+        "{top_airspeed} is below the {least_airspeed:3} at which this wing loiters. Raise --top-airspeed.",
     ),
 )
 
 
-@relation("m_structure = S σ_fabric × the structure factor", estimate=True)
-def structure_mass(hull_surface: Floats, envelope_areal_density: Floats, structure_factor: Floats) -> Floats:
-    return hull_surface * envelope_areal_density * structure_factor
+def platform_defaults(table: Table, options: Options) -> tuple[Row, ...]:
+    """A solar platform is sized around its payload, so it is never taken to have none."""
+    payload, standby = (50, 50) if is_aircraft(table, options) else (1000, 500)
+    return (
+        *assumed_rows("a small payload", payload_power=payload),
+        *assumed_rows("avionics and heaters", standby_power=standby),
+    )
 
 
 @relation("", note=f"{PAYLOAD_SPECIFIC_POWER:g} W of payload a kilogram", origin="assumed", estimate=True)
@@ -95,72 +106,66 @@ def array_arc(array_area: Floats, hull_length: Floats, hull_diameter: Floats, hu
     return np.clip(array_area / band_area(hull_length, hull_diameter, hull_volume, 1), USUAL_ARC, 360)
 
 
-@relation("A_max: a band on top, 80% of the hull long and as wide as its arc")
+@of_airship("A_max: a band on top, 80% of the hull long and as wide as its arc")
 def max_array_area(
     hull_length: Floats, hull_diameter: Floats, hull_volume: Floats, array_arc: Floats
 ) -> Floats:
     return band_area(hull_length, hull_diameter, hull_volume, array_arc)
 
 
-@relation(
+@of_airship(
     "",
-    when=stated("propeller_efficiency"),
-    note="the reference ship's, or your wind if higher",
+    when=lambda table, options: (
+        is_buoyant(table, options) and stated("airspeed", "map_max_airspeed")(table, options)
+    ),
+    note="where the efficiency map ends, or your wind if higher",
     origin="assumed",
     estimate=True,
 )
-def top_airspeed(airspeed: Floats | None = None) -> Floats:
-    return np.clip(0 if airspeed is None else airspeed, PAPER_MAP.max_airspeed, MAX_TOP_AIRSPEED)
+def top_airspeed(airspeed: Floats | None = None, map_max_airspeed: Floats | None = None) -> Floats:
+    end = PAPER_MAP.max_airspeed if map_max_airspeed is None else map_max_airspeed
+    return np.minimum(np.maximum(end, 0 if airspeed is None else airspeed), MAX_TOP_AIRSPEED)
 
 
-@relation(
-    "",
-    gives="top_airspeed",
-    when=stated("map_max_airspeed"),
-    note="where the efficiency map ends",
-    origin="assumed",
-    estimate=True,
+@of_airship("", gives="height_store")
+def _no_height_store() -> float:
+    return 0.0
+
+
+@of_aircraft("")
+def height_store(climb_energy: Floats, depth_of_discharge: Floats, discharge_efficiency: Floats) -> Floats:
+    return climb_energy / (depth_of_discharge * discharge_efficiency)
+
+
+#: What a platform has at each altitude, beside its propulsion power.
+BY_ALTITUDE = ("lift", "structure_mass", "top_airspeed", "least_airspeed", "height_store", "max_array_area")
+POWER_SYSTEM = (
+    "latitude",
+    "payload_power",
+    "standby_power",
+    "payload_mass",
+    "drive_specific_power",
+    "cell_efficiency",
+    "array_areal_density",
+    "battery_specific_energy",
+    "charge_efficiency",
+    "discharge_efficiency",
+    "depth_of_discharge",
 )
-def _top_of_the_map(map_max_airspeed: Floats) -> Floats:
-    return np.minimum(map_max_airspeed, MAX_TOP_AIRSPEED)
-
-
-@rule
-def one_structure(table: Table, layers: list[Table]) -> Table:
-    """A fabric of the user's replaces a document's mass for the structure."""
-    replaced = any(map(table.from_user, FABRIC)) and not table.from_user("structure_mass")
-    return table.without("structure_mass") if replaced else table
 
 
 def platform_inputs(table: Table, options: Options, *, any_altitude: bool = False) -> Iterator[str]:
     """any_altitude: the simulation tries several, and so reads the air as a curve"""
     if any_altitude:
-        yield from ("propulsion_power(airspeed,altitude)", "lift(altitude)", "map_bound(altitude)")
+        yield from (
+            "propulsion_power(airspeed,altitude)",
+            *(f"{name}(altitude)" for name in (*BY_ALTITUDE, "map_bound")),
+        )
     else:
-        yield from ("altitude", "propulsion_power(airspeed)", "lift", "map_bound")
-    yield from (
-        *DIMENSIONS,
-        "latitude",
-        "heading",
-        "top_airspeed",
-        "map_end",
-        "payload_power",
-        "standby_power",
-    )
-    yield from (
-        "payload_mass",
-        "structure_mass",
-        "drive_specific_power",
-        "cell_efficiency",
-        "array_areal_density",
-    )
-    yield from ("max_array_area", "array_arc", "battery_specific_energy", "charge_efficiency")
-    yield from (
-        "discharge_efficiency",
-        "depth_of_discharge",
-        *optional("array_area", "battery_energy", "longitude"),
-    )
-    yield from service_inputs(table, options)
+        yield from ("altitude", "propulsion_power(airspeed)", *BY_ALTITUDE, "map_bound")
+    yield from () if is_aircraft(table, options) else (*DIMENSIONS, "heading", "array_arc")
+    yield from (*POWER_SYSTEM, *optional("array_area", "longitude"), *service_inputs(table, options))
+    yield "battery_energy" if "battery_mass" in table else "battery_energy?"
 
 
 def check_latitude(table: Table) -> Check:
@@ -170,7 +175,8 @@ def check_latitude(table: Table) -> Check:
 
 
 def structure_is_guessed(table: Table) -> bool:
-    return any(row.name in FABRIC and row.origin == "assumed" for row in table)
+    own = {row.name for row in table if row.origin in ("user", "document")}
+    return "structure_mass" not in own and not own.issuperset(FABRIC)
 
 
 def build_platform(model: Model, **place: float) -> Platform:
@@ -181,22 +187,23 @@ def build_platform(model: Model, **place: float) -> Platform:
     table = model.table
     values = table.values()
     radio = 0.0 if has_radio(table) else values.get("comm_power", 0.0)
+    lift, structure, top, least, height, room = (float(model.at(name, **place)) for name in BY_ALTITUDE)
     return Platform(
-        power_at=lambda airspeed: model.at("propulsion_power", airspeed=airspeed, **place),
-        airspeed_on=lambda power: model.where(
-            "propulsion_power", power, "airspeed", values["top_airspeed"], **place
-        ),
-        top_airspeed=values["top_airspeed"],
+        power_at=lambda wind: model.at("propulsion_power", airspeed=np.maximum(wind, least), **place),
+        airspeed_on=lambda power: wind_held(model, power, least, top, **place),
+        top_airspeed=top,
         other_load=values["payload_power"] + values["standby_power"] + radio,
         cells=Cells(
             values["charge_efficiency"], values["discharge_efficiency"], values["depth_of_discharge"]
         ),
-        lift=float(model.at("lift", **place)),
-        fixed_mass=values["structure_mass"] + values["payload_mass"],
+        lift=lift,
+        structure_mass=structure,
+        payload_mass=values["payload_mass"],
         drive_specific_power=values["drive_specific_power"],
         array_areal_density=values["array_areal_density"],
         battery_specific_energy=values["battery_specific_energy"],
-        max_area=values["max_array_area"],
+        max_area=room,
+        height_store=height,
         area=values.get("array_area"),
         battery=values.get("battery_energy"),
     )
@@ -209,8 +216,10 @@ def sun_through_days(latitude: float, dates: Times) -> Sun:
 
 def conversion(table: Table, sun: Sun) -> FloatArray:
     """The array's electrical power per m² over the beam's irradiance. It is the same at any altitude."""
-    band = array_band(*(table[name] for name in (*DIMENSIONS, "array_arc")))
-    return table["cell_efficiency"] * capture(band, table["heading"], sun.direction)
+    band = (
+        array_band(*(table[name] for name in (*DIMENSIONS, "array_arc"))) if "array_arc" in table else LEVEL
+    )
+    return table["cell_efficiency"] * capture(band, table.get("heading") or 0, sun.direction)
 
 
 def number_or_none(value: float | FloatArray) -> float | None:

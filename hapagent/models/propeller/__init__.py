@@ -9,6 +9,7 @@ from hapagent.errors import UsageError
 from hapagent.models.air import AIR_PARAMETERS, GEOMETRIC
 from hapagent.models.airship import TURBULENT
 from hapagent.models.hull import DIMENSIONS
+from hapagent.models.propeller import disc  # noqa: F401
 from hapagent.models.propeller.columns import check_design
 from hapagent.models.propeller.files import read_blade, read_inflow
 from hapagent.models.propeller.operation import check_loads, trimmed, turn

@@ -7,22 +7,24 @@ import numpy as np
 
 from hapagent.errors import HapagentError, UsageError
 from hapagent.models.air import GEOMETRIC
-from hapagent.models.airship import GAS
 from hapagent.models.energy.platform import (
-    PLATFORM_DEFAULTS,
     PLATFORM_LIMITS,
     build_platform,
     check_latitude,
+    platform_defaults,
     platform_inputs,
 )
 from hapagent.models.energy.service import SERVICE_OPTIONS, check_service, file_cue, has_radio
+from hapagent.models.energy.sky import MONTH, date_text
+from hapagent.models.envelope import GAS
 from hapagent.models.relation import Model, Run, Simulation
 from hapagent.models.users import counted_users
+from hapagent.models.vehicle import DESIGN_OPTIONS
 from hapagent.models.wind.files import WindFile, read_wind
 from hapagent.models.wind.results import year_results
-from hapagent.models.wind.source import Wind, WindSeries, climatology, has_climatology
+from hapagent.models.wind.source import Wind, WindSeries, climatology
 from hapagent.models.wind.year import Sky, Year, fly_year, steady_wind, with_users
-from hapagent.parameters.dates import DATE_IN_TEXT, MONTHS, read_date
+from hapagent.parameters.dates import MONTHS, read_date
 from hapagent.parameters.options import Option, Options
 from hapagent.parameters.table import Row, Table
 from hapagent.parameters.units import LENGTH
@@ -41,7 +43,6 @@ WIND = Option(
     "file",
     cue=WIND_FILE,
 )
-MONTH = Option("month", "Answer for this month, and pick the altitude for it.", "text", cue=DATE_IN_TEXT)
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Years:
     tried: list[Year]
     best: Year
     table: Table
-    wind: Wind | None
+    wind: Wind
 
 
 def _from_files(table: Table, options: Options) -> list[Row]:
@@ -74,7 +75,7 @@ def _inputs(table: Table, options: Options) -> Iterator[str]:
     by_percentiles = (
         any(isinstance(wind, dict) for wind in winds.values()) if file else "airspeed" not in table
     )
-    yield from ["wind_shape"] * (by_percentiles and bool(file or has_climatology()))
+    yield from ["wind_shape"] * by_percentiles
 
 
 def _check(model: Model) -> Iterator[Check]:
@@ -90,7 +91,7 @@ def _check(model: Model) -> Iterator[Check]:
     if winds and not series and (has_radio(table) or options["hourly"]):
         message = "Users and hours need the wind by the hour. Give --airspeed, or a time series with --wind."
         yield Check("wind is known by the hour", "fail", message)
-    if "longitude" in table:
+    if "longitude" in table and not table.row("longitude").note:  # a place brings one
         message = "The longitude is not used: it only places the sun against a time series."
         yield expect("longitude is used", bool(series and options["wind"]), message)
     if series:
@@ -135,16 +136,14 @@ def _file_winds(table: Table, file: WindFile) -> dict[float, Wind]:
     return {table["altitude"]: levels[nearest]} if abs(nearest - table["altitude"]) <= SAME_ALTITUDE else {}
 
 
-def _winds(table: Table, options: Options) -> dict[float, Wind | None]:
-    """The wind at each altitude to try. It is None where the user gives none and the extra is absent."""
+def _winds(table: Table, options: Options) -> dict[float, Wind]:
+    """The wind at each altitude to try."""
     if options["wind"]:
         return dict(_file_winds(table, read_wind(options["wind"])))
     altitudes = [table["altitude"]] if "altitude" in table else SEARCHED_ALTITUDES
     if "airspeed" in table:
         return dict.fromkeys(altitudes, steady_wind(table["airspeed"]))
-    if has_climatology():
-        return {altitude: climatology(table["latitude"], altitude) for altitude in altitudes}
-    return dict.fromkeys(altitudes)
+    return {altitude: climatology(table["latitude"], altitude) for altitude in altitudes}
 
 
 def _run(model: Model) -> Run:
@@ -169,7 +168,7 @@ def _run(model: Model) -> Run:
     if isinstance(wind, WindSeries) and has_radio(table):
         best = with_users(best, model, at_best, sky, wind)
     source = "file" if options["wind"] else "speed" if "airspeed" in table else "climatology"
-    results = year_results(years, best, source if wind else None)
+    results = year_results(years, best, source, wind)
     return Run(results, Years(years, best, at_best, wind), (_shares_check(years),))
 
 
@@ -177,9 +176,7 @@ def _month(table: Table, options: Options) -> int | None:
     """From 0 for January. A date stands for its month."""
     if not options["month"]:
         return None
-    text = str(options["month"])
-    if text.isdecimal() and 1 <= int(text) <= 12:
-        return int(text) - 1
+    text = date_text(options)
     try:
         return read_date(text, southern=table["latitude"] < 0).month - 1
     except UsageError:
@@ -228,8 +225,8 @@ WIND_YEAR = Simulation(
     ),
     inputs=_inputs,
     run=_run,
-    options=(WIND, MONTH, GAS, GEOMETRIC, *SERVICE_OPTIONS),
-    defaults=lambda table, options: PLATFORM_DEFAULTS,
+    options=(WIND, MONTH, *DESIGN_OPTIONS, GAS, GEOMETRIC, *SERVICE_OPTIONS),
+    defaults=platform_defaults,
     prepare=_from_files,
     check=_check,
     limits=PLATFORM_LIMITS,

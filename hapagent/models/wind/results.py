@@ -5,21 +5,22 @@ from typing import Any
 import numpy as np
 
 from hapagent.models.energy.platform import number_or_none
+from hapagent.models.wind.source import Wind
 from hapagent.models.wind.year import Year, by_month
 from hapagent.solvers.arrays import FloatArray
 
 Columns = dict[str, FloatArray]
 
 
-def year_results(years: list[Year], best: Year, source: str | None) -> dict[str, Any]:
+def year_results(years: list[Year], best: Year, source: str, wind: Wind) -> dict[str, Any]:
     """source: of the winds: "file", "speed" or "climatology" """
-    columns = monthly(years, best)
+    columns = monthly(years, best, wind if source == "climatology" else None)
     results = _overall(best) | {
         "wind_source": source,
         "months": [_month(columns, month) for month in np.flatnonzero(best.weights).tolist()],
         "altitudes": [_altitude(year) for year in years],
     }
-    if not source or not any(year.platform.floats for year in years):
+    if not any(year.platform.floats for year in years):
         results["best_altitude_m"] = None
     return _without_shares(results, best) if source == "speed" else results
 
@@ -41,9 +42,11 @@ def _without_shares(results: dict[str, Any], best: Year) -> dict[str, Any]:
     }
 
 
-def monthly(years: list[Year], best: Year) -> Columns:
+def monthly(years: list[Year], best: Year, climate: Wind | None) -> Columns:
     """Every result that has a value for each month, at the best altitude but for the last two."""
     columns = {"availability": best.shares}
+    if isinstance(climate, dict):
+        columns["wind_p95_m_s"] = np.concatenate([month.speeds for month in climate.values()])
     if best.bounds:
         columns |= {"availability_low": best.bounds[0], "availability_high": best.bounds[1]}
     columns["top_wind_m_s"] = best.top_winds[:, 1]

@@ -100,10 +100,10 @@ def by_month(hours: Hours, values: np.ndarray) -> FloatArray:
         return np.bincount(hours["month"], values, 12) / np.bincount(hours["month"], minlength=12)
 
 
-def fly_year(table: Table, platform: Platform, sky: Sky, wind: Wind | None) -> Year:
+def fly_year(table: Table, platform: Platform, sky: Sky, wind: Wind) -> Year:
     """One array and battery serve every month. They follow from the sun alone, never from the wind."""
     altitude, weights = table["altitude"], _weights(wind)
-    days = frontiers(sky.sample_days(altitude), platform.cells)
+    days = frontiers(sky.sample_days(altitude), platform.cells, platform.height_store)
     flown = [day for index, day in enumerate(days) if weights[index // 3] or not weights.any()]
     design = strongest_design(platform, flown)
     top_winds = platform.top_wind(np.array([day.sustained(design.area, design.battery) for day in days]))
@@ -112,7 +112,7 @@ def fly_year(table: Table, platform: Platform, sky: Sky, wind: Wind | None) -> Y
         series = _noon_to_noon(table, wind)
         hours = _recorded(_step_through(year, sky, series), series)
         return replace(year, shares=by_month(hours, hours["on_station"]), hours=hours)
-    return _from_percentiles(year, wind, table["wind_shape"]) if wind else year
+    return _from_percentiles(year, wind, table["wind_shape"])
 
 
 def with_users(year: Year, model: Model, table: Table, sky: Sky, series: WindSeries) -> Year:
@@ -120,17 +120,17 @@ def with_users(year: Year, model: Model, table: Table, sky: Sky, series: WindSer
     series, cells, need = _noon_to_noon(table, series), year.platform.cells, radio_need(model, table)
     alone = _step_through(year, sky, series)
     surplus = alone["array_power_w"] - alone["propulsion_power_w"] - year.platform.other_load
-    capacity = year.design.battery * cells.depth
+    capacity = year.platform.capacity(year.design.battery)
     levels = spare_levels(surplus.reshape(-1, 24), HOUR, cells, capacity, need).repeat(24)
     hours = _step_through(year, sky, series, np.minimum(levels, need))
     hours |= serve(model, table, levels, need, hours["spilled_power_w"], hours["on_station"])
     return replace(year, hours=_recorded(hours, series))
 
 
-def _weights(wind: Wind | None) -> FloatArray:
+def _weights(wind: Wind) -> FloatArray:
     if isinstance(wind, WindSeries):
         return np.bincount(month_of(wind.hours[wind.known]), minlength=12).astype(float)
-    return _MONTH_HOURS * [month in (wind or {}) for month in range(12)]
+    return _MONTH_HOURS * [month in wind for month in range(12)]
 
 
 def _from_percentiles(year: Year, wind: MonthlyPercentiles, shape: float) -> Year:
@@ -170,7 +170,7 @@ def _step_through(year: Year, sky: Sky, series: WindSeries, radio: Floats = 0.0)
     platform, strongest = year.platform, series.speeds.max(axis=1)
     array = year.design.area * sky.along(series, year.altitude)
     drive = platform.propulsion_power(series.speeds).mean(axis=1)
-    capacity = year.design.battery * platform.cells.depth
+    capacity = platform.capacity(year.design.battery)
     flows = simulate(array - drive - platform.other_load - radio, HOUR, platform.cells, capacity, capacity)
     return {
         "time": series.hours,
@@ -178,7 +178,7 @@ def _step_through(year: Year, sky: Sky, series: WindSeries, radio: Floats = 0.0)
         "wind_m_s": strongest,
         "array_power_w": array,
         "propulsion_power_w": drive,
-        "battery_energy_j": year.design.battery - capacity + flows.stored,
+        "battery_energy_j": year.design.battery * (1 - platform.cells.depth) + flows.stored,
         "spilled_power_w": flows.spilled,
         "unmet_power_w": flows.unmet,
         "on_station": platform.floats & (strongest <= platform.top_airspeed) & (flows.unmet == 0),

@@ -2,8 +2,10 @@
 
 from hapagent.errors import UsageError
 from hapagent.parameters.catalogue import (
+    aircraft,
     beamforming,
     energy,
+    envelope,
     geometry,
     iot,
     learning,
@@ -15,7 +17,20 @@ from hapagent.parameters.catalogue import (
 )
 from hapagent.parameters.parameter import Parameter
 
-_MODULES = (platform, propeller, energy, radio, beamforming, learning, iot, spectrum, geometry, link)
+_MODULES = (
+    platform,
+    propeller,
+    energy,
+    envelope,
+    aircraft,
+    radio,
+    beamforming,
+    learning,
+    iot,
+    spectrum,
+    geometry,
+    link,
+)
 
 CATALOGUE: dict[str, Parameter] = {p.name: p for module in _MODULES for p in module.PARAMETERS}
 

@@ -9,6 +9,7 @@ from hapagent.parameters.units import (
     COUNT,
     ENERGY,
     FRACTION,
+    IRRADIANCE,
     LATITUDE,
     LENGTH,
     LONGITUDE,
@@ -22,8 +23,6 @@ from hapagent.parameters.units import (
 )
 
 WATT_HOUR = 3600.0
-#: The baseline of Sharpe, Dewald and Hansman's study of solar aircraft. The pack is 450 Wh/kg cells at a
-#: packing factor of 0.89; the array is 0.255 kg/m² cells with a tenth more for wiring.
 _SHARPE = "as Sharpe et al. do for an aircraft"
 MAX_TOP_AIRSPEED = 88.0  # m/s, Mach 0.3 in the stratosphere
 
@@ -102,7 +101,7 @@ PARAMETERS = (
         wording=Wording(
             loose="cell efficiency|panel efficiency", other_owners="fuel battery", topic="solar|photovoltaic"
         ),
-        default=Default(0.25, _SHARPE, (0.12, 0.3)),
+        default=Default(0.22, "silicon modules, as flown on AtlantikSolar", (0.18, 0.28)),
     ),
     Parameter(
         "array_areal_density",
@@ -119,7 +118,7 @@ PARAMETERS = (
             "pv areal density",
         ),
         cues=("array", "solar", "panel", "panels", "cells", "pv"),
-        default=Default(0.28, _SHARPE, (0.2, 0.8)),
+        default=Default(0.6, "silicon modules, as flown on AtlantikSolar", (0.28, 0.67)),
     ),
     Parameter(
         "battery_energy",
@@ -144,7 +143,11 @@ PARAMETERS = (
         wording=Wording(
             others="fuel rfc hydrogen gasoline", loose="battery", before=r"batter(?:y|ies)\b.{0,25} at"
         ),
-        default=Default(400 * WATT_HOUR, _SHARPE, (200 * WATT_HOUR, 450 * WATT_HOUR)),
+        default=Default(
+            300 * WATT_HOUR,
+            "a pack that SoftBank cycled in the stratosphere",
+            (250 * WATT_HOUR, 400 * WATT_HOUR),
+        ),
     ),
     Parameter(
         "charge_efficiency",
@@ -176,7 +179,7 @@ PARAMETERS = (
         aliases=("depth of discharge",),
         symbols=("DoD", "DOD"),
         cues=("dod", "depth"),
-        default=Default(0.85, _SHARPE, (0.7, 0.95)),
+        default=Default(0.8, "usual for a pack that is cycled daily", (0.7, 0.9)),
     ),
     Parameter(
         "drive_specific_power",
@@ -197,7 +200,6 @@ PARAMETERS = (
         "hull",
         aliases=("envelope areal density", "envelope area density", "fabric areal density", "fabric density"),
         cues=("envelope", "fabric", "skin", "hull"),
-        default=Default(0.15, "a laminate that holds pressure", (0.1, 0.25)),
     ),
     Parameter(
         "structure_factor",
@@ -205,11 +207,10 @@ PARAMETERS = (
         RATIO,
         (1, 10),
         group="hull",
-        default=Default(2, "fins, ballonets, seams and gondola weigh as much again", (1.3, 2.5)),
     ),
     Parameter(
         "structure_mass",
-        "Mass of hull, fins, ballonets and gondola, in place of the estimate from the fabric",
+        "Mass of the airframe, or of hull, fins, ballonets and gondola",
         MASS,
         (0, 1e7),
         group="hull",
@@ -246,14 +247,143 @@ PARAMETERS = (
         aliases=("weibull shape",),
         default=Default(2, "Rayleigh's law", (1.5, 3)),
     ),
-    Parameter("lift", "Mass that the gas carries", MASS, (0, 1e9), aliases=("gross lift", "buoyancy")),
-    Parameter("max_array_area", "Room for cells within the array's arc", AREA, (0, 1e7)),
+    Parameter("max_array_area", "Room for cells on the hull or the wing", AREA, (0, 1e7)),
     Parameter(
-        "night_duration", "Time for which the Earth hides the sun from the platform", TIME, (0, 86_400)
+        "night_duration",
+        "Time for which the Earth hides the sun from the platform",
+        TIME,
+        (0, 86_400),
+        aliases=("night length", "length of the night", "hours of darkness"),
     ),
-    Parameter("ground_night_duration", "The same from sea level", TIME, (0, 86_400)),
+    Parameter(
+        "ground_night_duration",
+        "Time for which the sun's centre is below the horizon at sea level",
+        TIME,
+        (0, 86_400),
+        aliases=("night on the ground",),
+    ),
+    Parameter(
+        "day_length",
+        "Time for which the platform sees the sun",
+        TIME,
+        (0, 86_400),
+        aliases=("daylight", "daylight hours", "hours of sunlight"),
+    ),
+    Parameter(
+        "ground_day_length",
+        "Time for which the sun's centre is above the horizon at sea level",
+        TIME,
+        (0, 86_400),
+        aliases=("daylight on the ground",),
+    ),
+    Parameter("solar_declination", "Declination of the sun", ANGLE, (-23.5, 23.5), aliases=("declination",)),
+    Parameter(
+        "noon_sun_elevation",
+        "Elevation of the sun at noon",
+        ANGLE,
+        (-90, 90),
+        aliases=("sun elevation", "solar elevation", "noon sun angle"),
+    ),
+    Parameter(
+        "solar_irradiance",
+        "Sunlight above the atmosphere",
+        IRRADIANCE,
+        (0, 1500),
+        aliases=("irradiance", "solar flux", "insolation"),
+    ),
+    Parameter(
+        "peak_array_power",
+        "Power of the array when it faces the sun",
+        POWER,
+        (0, 1e9),
+        aliases=("array power", "solar power", "array output"),
+    ),
+    Parameter(
+        "array_mass", "Mass of the solar array", MASS, (0, 1e9), aliases=("solar array mass", "panel mass")
+    ),
+    Parameter(
+        "climate_wind",
+        "Wind that is not passed for 95% of a month, or for the availability given, around the latitude",
+        SPEED,
+        (0, 340),
+        aliases=("95th percentile wind", "p95 wind", "design wind", "climatological wind"),
+    ),
+    Parameter(
+        "duration",
+        "Time for which a load is drawn",
+        TIME,
+        (0, 1e9),
+        aliases=("mission time", "flight time", "mission duration"),
+        cues=("for", "during", "darkness"),
+    ),
+    Parameter(
+        "energy_used",
+        "Energy that the load draws in that time",
+        ENERGY,
+        (0, 1e15),
+        aliases=("energy consumption", "energy consumed", "energy needed", "overnight energy"),
+    ),
+    Parameter(
+        "propulsion_energy",
+        "Electrical energy for propulsion in that time",
+        ENERGY,
+        (0, 1e15),
+        aliases=("energy for propulsion",),
+    ),
+    Parameter("height_store", "Battery that an aircraft's climb by day stands in for", ENERGY, (0, 1e15)),
+    Parameter(
+        "usable_energy",
+        "Energy that the battery delivers",
+        ENERGY,
+        (0, 1e15),
+        aliases=("usable capacity", "usable battery energy"),
+    ),
+    Parameter("battery_mass", "Mass of the battery", MASS, (0, 1e9), aliases=("battery weight", "pack mass")),
+    Parameter(
+        "fuel_cell_specific_energy",
+        "Energy that a regenerative fuel cell delivers, over the mass of its stacks and tanks",
+        SPECIFIC_ENERGY,
+        (10 * WATT_HOUR, 5000 * WATT_HOUR),
+        default=Default(
+            380 * WATT_HOUR, "none has flown; between published designs", (180 * WATT_HOUR, 800 * WATT_HOUR)
+        ),
+    ),
+    Parameter(
+        "fuel_cell_mass",
+        "Mass of a regenerative fuel cell that delivers that energy",
+        MASS,
+        (0, 1e9),
+        aliases=("regenerative fuel cell mass", "rfc mass"),
+    ),
+    Parameter(
+        "endurance",
+        "Time for which the battery carries the load, with no sun",
+        TIME,
+        (0, 1e10),
+        aliases=("battery endurance", "run time", "runtime"),
+    ),
+    Parameter(
+        "flight_range",
+        "Distance flown through the air in that time",
+        LENGTH,
+        (0, 1e11),
+        aliases=("still air range", "range on battery"),
+    ),
+    Parameter(
+        "drift_distance",
+        "Ground lost to a wind above the top airspeed",
+        LENGTH,
+        (0, 1e11),
+        aliases=("drift",),
+    ),
     Parameter("array_yield", "Energy from each square metre of array in the day", AREAL_ENERGY, (0, 1e9)),
-    Parameter("load_power", "Power that the platform draws in the wind", POWER, (0, 1e9)),
+    Parameter(
+        "load_power",
+        "Power that the platform draws in the wind",
+        POWER,
+        (0, 1e9),
+        aliases=("load", "total load", "electrical load", "power draw"),
+    ),
     Parameter("sustained_power", "The most power that the platform can draw day and night", POWER, (0, 1e9)),
     Parameter(
         "required_battery_energy", "Nameplate energy of the battery that just suffices", ENERGY, (0, 1e15)
@@ -262,7 +392,23 @@ PARAMETERS = (
     Parameter("required_array_area", "Area of the array that goes with that battery", AREA, (0, 1e9)),
     Parameter("required_mass", "Mass of the platform with that array and battery", MASS, (0, 1e9)),
     Parameter("least_array_area", "Array that just replaces a day's use, with any battery", AREA, (0, 1e9)),
-    Parameter("total_mass", "Mass of the platform as it is flown", MASS, (0, 1e9)),
+    Parameter(
+        "total_mass",
+        "Mass of the platform as it is flown, without its gas",
+        MASS,
+        (0, 1e9),
+        aliases=(
+            "all up mass",
+            "all up weight",
+            "gross mass",
+            "gross weight",
+            "takeoff mass",
+            "total weight",
+            "aircraft mass",
+            "mtow",
+        ),
+        cues=("weighs", "mass", "weight"),
+    ),
     Parameter("max_structure_mass", "Heaviest structure with which the design closes", MASS, (0, 1e9)),
     Parameter("max_payload_mass", "Heaviest payload with which the design closes", MASS, (0, 1e9)),
     Parameter("left_for_radio", "Power that is left for the radio in the worst hour", POWER, (0, 1e9)),

@@ -1,7 +1,19 @@
 """Parameters of a propeller, of its place on the hull, and of a CFD run."""
 
 from hapagent.parameters.parameter import PAPER, Default, Parameter
-from hapagent.parameters.units import COUNT, FORCE, FRACTION, LENGTH, POWER, RATIO, ROTATION, SPEED, TORQUE
+from hapagent.parameters.units import (
+    AREA,
+    COUNT,
+    FORCE,
+    FRACTION,
+    LENGTH,
+    POWER,
+    PRESSURE,
+    RATIO,
+    ROTATION,
+    SPEED,
+    TORQUE,
+)
 
 PARAMETERS = (
     Parameter(
@@ -51,7 +63,7 @@ PARAMETERS = (
         "thrust_deduction",
         "Share of the thrust that the propeller's suction on the hull takes back",
         FRACTION,
-        (-0.5, 0.6),
+        (0, 0.6),
         aliases=("thrust deduction",),
     ),
     Parameter(
@@ -83,6 +95,42 @@ PARAMETERS = (
     Parameter("grid_refinement", "Cells in each direction, over those of the default grid", RATIO, (0.35, 6)),
     Parameter("residual_target", "Residual at which a run has converged", RATIO, (1e-10, 0.1)),
     Parameter("max_iterations", "Iterations after which a run gives up", COUNT, (10, 1e7)),
+    Parameter(
+        "pitch_ratio",
+        "Pitch of the default blade over its diameter",
+        RATIO,
+        (0.1, 6),
+        aliases=("pitch to diameter ratio",),
+        default=Default(1, "usual for a slow propeller"),
+    ),
+    Parameter(
+        "disc_area", "Area that one propeller sweeps", AREA, (1e-4, 3000), aliases=("disk area", "swept area")
+    ),
+    Parameter("disc_loading", "Thrust over the disc's area", PRESSURE, (0, 1e7), aliases=("disk loading",)),
+    Parameter(
+        "induced_velocity",
+        "Speed that the air gains at the disc",
+        SPEED,
+        (0, 340),
+        aliases=("induced speed",),
+    ),
+    Parameter(
+        "ideal_power",
+        "Least power for one propeller's thrust, by momentum theory",
+        POWER,
+        (0, 1e9),
+        aliases=("actuator disc power", "actuator disk power", "induced power"),
+    ),
+    Parameter(
+        "ideal_efficiency",
+        "Highest efficiency for one propeller's thrust, by momentum theory",
+        FRACTION,
+        (0, 1),
+        aliases=("froude efficiency", "actuator disc efficiency", "actuator disk efficiency"),
+        default=Default(0.85, "a lightly loaded disc", (0.8, 0.92)),
+    ),
+    Parameter("tip_speed", "Speed of the blade's tip about the shaft", SPEED, (0, 1e4)),
+    Parameter("tip_mach_number", "Mach number at the blade's tip", RATIO, (0, 30), aliases=("tip mach",)),
     Parameter("net_thrust", "Thrust of one propeller, less its suction on the hull", FORCE),
     Parameter("shaft_power", "Power at one propeller's shaft", POWER),
     Parameter("torque", "Torque at one propeller's shaft", TORQUE),

@@ -28,6 +28,10 @@ class Band:
         return float(self.areas.sum())
 
 
+#: A wing's cells, taken as level.
+LEVEL = Band(np.array([[[0.0, 0.0, 1.0]]]), np.ones((1, 1)))
+
+
 def hull_area(length: Floats, diameter: Floats, volume: Floats) -> FloatArray:
     """The area [m²] of a hull of this length, diameter [m] and volume [m³]."""
     return _rings(length, diameter, volume, np.sin(np.linspace(-np.pi / 2, np.pi / 2, 201)))[0].sum(axis=-1)

@@ -22,10 +22,13 @@ class Frontier:
 
     The last load is the most that the day's sunlight can carry. The curve is convex, so reading between
     its points errs toward too much battery.
+
+    height_store: the battery [J] that an aircraft's climb by day stands in for
     """
 
     loads: FloatArray
     batteries: FloatArray
+    height_store: float = 0.0
 
     @property
     def dark(self) -> bool:
@@ -37,23 +40,25 @@ class Frontier:
 
     def battery(self, area: Floats, load: float) -> FloatArray:
         """The battery [J] that a load [W] needs with an array [m²] of at least `least_area`."""
-        return area * np.interp(load / np.maximum(area, _NO_AREA), self.loads, self.batteries)
+        store = area * np.interp(load / np.maximum(area, _NO_AREA), self.loads, self.batteries)
+        return np.maximum(store - self.height_store, 0)
 
     def area(self, battery: float, load: float) -> float:
         """The array [m²] that a load [W] needs with a battery [J]; infinite if that is too small."""
         if not load:
             return 0.0
-        shortfall = self.batteries - self.loads * battery / load
+        shortfall = self.batteries - self.loads * (battery + self.height_store) / load
         last = np.flatnonzero(shortfall <= 0)[-1]
         per_area = np.interp(0, shortfall[last : last + 2], self.loads[last : last + 2])
         return float(load / per_area) if per_area else np.inf
 
     def sustained(self, area: Floats, battery: Floats) -> FloatArray:
         """The constant load [W] that an array [m²] and a battery [J] carry around the clock."""
-        return area * np.interp(battery / np.maximum(area, _NO_AREA), self.batteries, self.loads)
+        store = battery + self.height_store
+        return area * np.interp(store / np.maximum(area, _NO_AREA), self.batteries, self.loads)
 
 
-def frontiers(outputs: FloatArray, cells: Cells) -> list[Frontier]:
+def frontiers(outputs: FloatArray, cells: Cells, height_store: float = 0.0) -> list[Frontier]:
     """outputs: the array's power [W/m²] at equal steps through each of some days, shape (days, steps)"""
     loads = _balanced_load(outputs, cells.charge * cells.discharge)[:, None] * _LOADS
     path, peak, trough, fall = np.zeros((4, *loads.shape))
@@ -64,7 +69,7 @@ def frontiers(outputs: FloatArray, cells: Cells) -> list[Frontier]:
         np.maximum(fall, peak - path, out=fall)
     overnight = peak - (path + trough)  # from today's peak to tomorrow's trough
     batteries = np.maximum(fall, overnight) * DAY / outputs.shape[1] / cells.depth
-    return list(map(Frontier, loads, batteries))
+    return [Frontier(*day, height_store) for day in zip(loads, batteries, strict=True)]
 
 
 def _balanced_load(outputs: FloatArray, round_trip: float) -> FloatArray:

@@ -1,4 +1,4 @@
-"""A solar airship at one altitude: its load, its mass against its lift, and the wind that it can hold."""
+"""A solar vehicle at one altitude: its load, its mass against its lift, and the wind that it can hold."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -25,9 +25,9 @@ class Platform:
 
     power_at, airspeed_on: propulsion power against airspeed, and its inverse
     other_load: every load but propulsion
-    lift: the mass that the gas carries
-    fixed_mass: structure and payload
-    max_area: the room for cells on the hull
+    lift: the mass that the gas or the wing carries
+    max_area: the room for cells
+    height_store: the battery that an aircraft's climb by day stands in for
     """
 
     power_at: Callable[[Floats], FloatArray]
@@ -36,13 +36,19 @@ class Platform:
     other_load: float
     cells: Cells
     lift: float
-    fixed_mass: float
+    structure_mass: float
+    payload_mass: float
     drive_specific_power: float
     array_areal_density: float
     battery_specific_energy: float
     max_area: float
     area: float | None = None
     battery: float | None = None
+    height_store: float = 0.0
+
+    def capacity(self, battery: float) -> float:
+        """The usable energy [J] of a battery, and of the height that is climbed."""
+        return (battery + self.height_store) * self.cells.depth
 
     def propulsion_power(self, wind: Floats) -> FloatArray:
         """In a wind above its top airspeed the ship flies flat out, and loses ground."""
@@ -58,11 +64,20 @@ class Platform:
 
     def mass(self, area: Floats, battery: Floats) -> Floats:
         storage = area * self.array_areal_density + battery / self.battery_specific_energy
-        return self.fixed_mass + self.drive_mass + storage
+        return self.structure_mass + self.payload_mass + self.drive_mass + storage
+
+    def masses(self, design: Design) -> dict[str, float]:
+        return {
+            "structure": self.structure_mass,
+            "payload": self.payload_mass,
+            "drive": self.drive_mass,
+            "array": design.area * self.array_areal_density,
+            "battery": design.battery / self.battery_specific_energy,
+        }
 
     @property
     def floats(self) -> bool:
-        """Whether the gas carries what is fixed, before anything is sized."""
+        """Whether the lift carries what is fixed, before anything is sized."""
         return bool(self.mass(self.area or 0, self.battery or 0) <= self.lift)
 
     def top_wind(self, sustained: Floats) -> FloatArray:

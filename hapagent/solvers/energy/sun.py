@@ -66,12 +66,12 @@ def sun_at(latitude: float, longitude: float, times: Times) -> Sun:
     return sun_by_solar_time(latitude, place, clock + longitude * DAY / 360 + place.equation_of_time)
 
 
-def horizon_dip(altitude: float) -> float:
+def horizon_dip(altitude: Floats) -> Floats:
     """How far the Earth's edge lies below the horizontal, from an altitude [m]."""
-    return float(np.degrees(np.arccos(EARTH_RADIUS / (EARTH_RADIUS + altitude))))
+    return np.degrees(np.arccos(EARTH_RADIUS / (EARTH_RADIUS + altitude)))
 
 
-def night_duration(latitude: float, declination: Floats, altitude: float) -> FloatArray:
+def night_duration(latitude: Floats, declination: Floats, altitude: Floats) -> FloatArray:
     """The time in a day [s] for which the Earth hides the sun's centre from an altitude [m]."""
     phi, delta, dip = np.radians(latitude), np.radians(declination), np.radians(horizon_dip(altitude))
     at_sunset = (-np.sin(dip) - np.sin(phi) * np.sin(delta)) / (np.cos(phi) * np.cos(delta))

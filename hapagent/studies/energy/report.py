@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from hapagent.engine.solve import Result
-from hapagent.models.energy import heaviest_payload
 from hapagent.models.energy.day import Day, build_day
 from hapagent.models.energy.platform import (
     SOLAR_TIMES,
@@ -15,17 +14,21 @@ from hapagent.models.energy.service import Hours, has_radio, write_hours
 from hapagent.parameters.dates import MONTHS
 from hapagent.parameters.options import Options
 from hapagent.parameters.table import Table, assumed_rows
-from hapagent.parameters.units import AREA, ENERGY, MASS, POWER, SPEED, TIME
+from hapagent.parameters.units import AREA, ENERGY, MASS, POWER, SPEED, TIME, watts
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.energy.battery import Flows
 from hapagent.solvers.energy.platform import Design, Platform
 from hapagent.solvers.energy.sun import DAY, HOUR
 from hapagent.studies.outcome import Grid, Outcome, Plot, Series
-from hapagent.studies.propulsion import efficiency_caution
-from hapagent.studies.words import altitude_text, latitude_text
+from hapagent.studies.propulsion import drag_caution, efficiency_caution
+from hapagent.studies.words import altitude_text, craft, latitude_text
 
 KILOWATT_HOUR = 3.6e6
 SOLAR_TIME = "Local solar time (h)"
+CLIMATOLOGY_CAUTION = (
+    "Winds are ERA5's 95th percentiles, pooled around the circle of latitude. At three northern radiosonde "
+    "sites, the share of time under 25 m/s was right in summer and 24 points too low in winter."
+)
 LIMITS = {
     "lift": "lift",
     "array area": "the array's area",
@@ -48,20 +51,26 @@ def present(result: Result) -> Outcome:
             (*users_plots(hours), *figures),
         )
         cautions += [*fit_caution(day.platform, balance.design), *users_caution(options)]
-    cautions += structure_caution(table)
+    cautions += structure_caution(table, day.platform)
     if options["hourly"]:
         write_hours(options["hourly"], hours)
-    if "longitude" in table:
+    if "longitude" in table and not table.row("longitude").note:  # a place brings one
         cautions.append("The longitude plays no part: hours are in local solar time.")
     if table.row("airspeed").origin == "assumed":
         cautions.append("Real winds are often stronger: 'hapagent solve wind' gives the time on station.")
-    if table.row("heading").origin == "assumed":
+    if "heading" in table and table.row("heading").origin == "assumed":
         facing_north = table.with_rows(assumed_rows("", heading=0))
         cautions += heading_text(day, build_day(facing_north, day.platform, day.date))
     if options.get("lift"):
-        lead = f"{lift_text(table, day, options['gas'])} {lead}"
+        lead = (
+            f"{lift_text(table, day, options['gas'], result.model.run.results['max_payload_mass_kg'])} {lead}"
+        )
     return Outcome(
-        lead, result.model.run.results, grids, (*cautions, efficiency_caution(result.model)), figures
+        lead,
+        result.model.run.results,
+        grids,
+        (*cautions, *drag_caution(table), *efficiency_caution(result.model)),
+        figures,
     )
 
 
@@ -85,13 +94,13 @@ def headline(table: Table, day: Day) -> str:
     return f"On {occasion(table, day)} {_night(day)}.{needs} {verdict(table, day)}"
 
 
-def lift_text(table: Table, day: Day, gas: str) -> str:
+def lift_text(table: Table, day: Day, gas: str, payload: float | None) -> str:
     """The lift, and what of it the payload may take."""
-    lifts = f"At {altitude_text(table['altitude'])} the {gas} lifts {MASS.format(day.platform.lift)}"
-    payload = heaviest_payload(table, day)
+    lifter = gas if "hull_volume" in table else "wing"
+    lifts = f"At {altitude_text(table['altitude'])} the {lifter} lifts {MASS.format(day.platform.lift)}"
     if payload is None:
         return f"{lifts}."
-    guess = " if the structure's mass is as guessed" * structure_is_guessed(table)
+    guess = " if the structure's mass is as estimated" * structure_is_guessed(table)
     return f"{lifts}, which allows {MASS.format(payload)} of payload on the day below{guess}."
 
 
@@ -111,24 +120,18 @@ def _needs(table: Table, day: Day, required: Design) -> str:
         needs = f"{array} with your {ENERGY.format(given.battery)} of battery"
     else:
         needs = f"{battery} and {array}"
-    return f"In {wind_text(table)} the ship needs {needs}."
+    return f"In {wind_text(table)} the {craft(table)} needs {needs}."
 
 
 def verdict(table: Table, day: Day) -> str:
-    """Yes or no, or the condition on which it hangs where the structure's mass is only a guess."""
-    structure = table["structure_mass"]
-    if not structure_is_guessed(table):
-        return f"{'It gets' if day.feasible else 'It does not get'} through. {reach(day)}"
-    heaviest, guess = day.heaviest_structure(structure), MASS.format(structure)
-    if heaviest is None:
-        by_guess = f"With a guessed {guess}: " if day.limit == "lift" else ""
-        return f"It does not get through, however light its structure. {by_guess}{reach(day)}"
-    most = f"its structure weighs at most {MASS.format(heaviest)}"
-    if day.feasible:
-        return f"It gets through if {most}; the guess is {guess}. {reach(day)}"
-    return (
-        f"Undecided until you set --structure-mass: it gets through only if {most}, and the guess is {guess}."
-    )
+    """Yes or no, and where the structure's mass is an estimate, how far that is from deciding it."""
+    text = f"{'It gets' if day.feasible else 'It does not get'} through"
+    if structure_is_guessed(table) and day.heaviest_structure is None:
+        text += ", however light its structure"
+    elif structure_is_guessed(table):
+        estimate, most = MASS.format(day.platform.structure_mass), MASS.format(day.heaviest_structure or 0)
+        text += f": its structure may weigh {most}, and is estimated at {estimate}"
+    return f"{text}. {reach(day)}"
 
 
 def reach(day: Day) -> str:
@@ -140,8 +143,8 @@ def reach(day: Day) -> str:
         return "No sunlight reaches the array on that day."
     if math.isnan(day.top_wind):
         return (
-            f"It sustains {POWER.format(day.sustained)}, limited by {LIMITS[day.limit]}, and needs "
-            f"{POWER.format(platform.other_load)} even in still air."
+            f"It sustains {watts(day.sustained)}, limited by {LIMITS[day.limit]}, and needs "
+            f"{POWER.format(platform.other_load + float(platform.propulsion_power(0)))} even in still air."
         )
     return f"It can hold {SPEED.format(day.top_wind)} around the clock, limited by {LIMITS[day.limit]}."
 
@@ -149,7 +152,7 @@ def reach(day: Day) -> str:
 def cannot_float(platform: Platform) -> str:
     mass = float(platform.mass(platform.area or 0, platform.battery or 0))
     sized = "" if platform.battery is not None else " with no battery"
-    return f"It weighs {MASS.format(mass)}{sized}, and its gas lifts {MASS.format(platform.lift)}."
+    return f"It weighs {MASS.format(mass)}{sized}, and its lift is {MASS.format(platform.lift)}."
 
 
 def users_headline(table: Table, day: Day, hours: Hours) -> str:
@@ -159,9 +162,8 @@ def users_headline(table: Table, day: Day, hours: Hours) -> str:
     count = f"{served.min():,} of {table['num_users']:,.0f} users get their rate {when}"
     by_day = f" ({served.max():,} in the best hour)" if served.max() > served.min() else ""
     if not day.feasible:
-        guess = "With a guessed structure mass, " if structure_is_guessed(table) else ""
         task = f"{wind_text(table)} through {occasion(table, day)}"
-        return f"{guess}{count}{by_day}: the ship cannot hold {task}. {verdict(table, day)}"
+        return f"{count}{by_day}: the {craft(table)} cannot hold {task}. {verdict(table, day)}"
     capped = table.get("comm_power") is not None and table["comm_power"] < left.min()
     cap = f", which is capped at {POWER.format(table['comm_power'])}" if capped else ""
     return (
@@ -175,16 +177,14 @@ def fit_caution(platform: Platform, design: Design) -> tuple[str, ...]:
         return ()
     fitted = f"{AREA.format(design.area)} of array and {ENERGY.format(design.battery)} of battery"
     if platform.mass(design.area, design.battery) < platform.lift * (1 - 1e-6):
-        return (f"The ship has all the array that its band holds: {fitted}.",)
-    return (f"The ship is filled to its lift, with {fitted}.",)
+        return (f"It has all the array that it has room for: {fitted}.",)
+    return (f"It is filled to its lift, with {fitted}.",)
 
 
-def structure_caution(table: Table) -> tuple[str, ...]:
+def structure_caution(table: Table, platform: Platform) -> tuple[str, ...]:
     if not structure_is_guessed(table):
         return ()
-    return (
-        f"The structure's {MASS.format(table['structure_mass'])} is a rough guess; set --structure-mass.",
-    )
+    return (f"The structure's {MASS.format(platform.structure_mass)} is an estimate; set --structure-mass.",)
 
 
 def users_caution(options: Options) -> tuple[str, ...]:
@@ -230,7 +230,7 @@ def sizing_grid(day: Day) -> tuple[Grid, ...]:
     if platform.floats and not day.frontier.dark:
         given = platform.area is not None and platform.battery is not None
         rows.append(row("yours" if given else "the most that fits", day.sustained, day.strongest))
-    limits = ("hull and lift allow", "", AREA.format(platform.max_area), "", MASS.format(platform.lift))
+    limits = ("room and lift allow", "", AREA.format(platform.max_area), "", MASS.format(platform.lift))
     return (Grid(("", "power", "array", "battery", "total mass"), (*rows, limits)),) if rows else ()
 
 
@@ -245,7 +245,7 @@ def heading_text(day: Day, crosswise: Day) -> tuple[str, ...]:
 def night_text(day: Day) -> str:
     daylight = f"for {TIME.format(DAY - day.night)}" if day.night < DAY else "at no hour"
     below = f"lasts {TIME.format(day.ground_night)}" if day.ground_night else "never comes"
-    return f"The ship sees the sun {daylight}; on the ground the night {below}."
+    return f"It sees the sun {daylight}; on the ground the night {below}."
 
 
 def plots(day: Day, design: Design, load: float, flows: Flows) -> tuple[Plot, ...]:

@@ -11,23 +11,16 @@ from hapagent.parameters.dates import MONTHS
 from hapagent.parameters.table import Table
 from hapagent.parameters.units import MASS, SPEED
 from hapagent.studies.energy.report import cannot_float
-from hapagent.studies.words import altitude_text, latitude_text, listed
-
-NO_WIND = (
-    "A share of time on station needs wind statistics: give --wind FILE, or install a climatology. "
-    "In a clone of hapagent, run: pip install '.[wind]'"
-)
+from hapagent.studies.words import altitude_text, craft, latitude_text, listed
 
 
 def headline(table: Table, floating: list[Year], best: Year) -> str:
     where = f"at {latitude_text(table)}"
     lead = f"At {latitude_text(table)}" if best.month is None else f"In {MONTHS[best.month]} {where}"
-    if not best.weights.any():
-        return f"{lead} {_wind_held(best)}.\n{NO_WIND}"
     if "airspeed" in table:
-        text = f"{lead} {_steady(table, best)}. How often that wind blows is not known."
+        text = f"{lead} the {craft(table)} {_steady(table, best)}. How often that wind blows is not known."
     else:
-        text = f"{lead} {_share(floating, best)}.{_through_the_year(best)}"
+        text = f"{lead} the {craft(table)} {_share(floating, best)}.{_through_the_year(best)}"
     if best.hours and has_radio(table):
         served = best.overall(by_month(best.hours, best.hours["satisfied_users"]))
         text += f" On average {served:,.1f} of {table['num_users']:,.0f} users get their rate."
@@ -35,14 +28,17 @@ def headline(table: Table, floating: list[Year], best: Year) -> str:
 
 
 def sinks(table: Table, year: Year) -> str:
-    platform, where, structure = year.platform, altitude_text(year.altitude), table["structure_mass"]
-    heaviest = structure + platform.lift - float(platform.mass(platform.area or 0, platform.battery or 0))
+    platform = year.platform
+    text = f"The {craft(table)} cannot stay up at {altitude_text(year.altitude)}. {cannot_float(platform)}"
+    heaviest = (
+        platform.structure_mass
+        + platform.lift
+        - float(platform.mass(platform.area or 0, platform.battery or 0))
+    )
     if structure_is_guessed(table) and heaviest > 0:
-        return (
-            f"Undecided until you set --structure-mass: the ship floats at {where} only if its structure "
-            f"weighs at most {MASS.format(heaviest)}, and the guess is {MASS.format(structure)}."
-        )
-    return f"The ship does not float at {where}. {cannot_float(platform)}"
+        most, estimate = map(MASS.format, (heaviest, platform.structure_mass))
+        text += f" Its structure may weigh {most}, and is estimated at {estimate}."
+    return text
 
 
 def percent(share: float) -> str:
@@ -50,26 +46,15 @@ def percent(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
-def _wind_held(best: Year) -> str:
-    speeds, where = best.top_winds[:, 1], altitude_text(best.altitude)
-    month = int(np.nan_to_num(speeds).argmin()) if best.month is None else best.month
-    when = f" in {MONTHS[month]}, its weakest month" if best.month is None else ""
-    if math.isnan(speeds[month]):
-        return f"the ship does not last the night even in still air{when}"
-    if best.month is None and np.all(speeds == speeds[month]):
-        when = " in every month"
-    return f"the ship can hold {SPEED.format(speeds[month])} day and night at {where}{when}"
-
-
 def _steady(table: Table, best: Year) -> str:
     task = f"a steady {SPEED.format(table['airspeed'])} at {altitude_text(best.altitude)}"
     held = best.shares == 1
     if best.month is not None:
-        return f"the ship {'holds' if held[best.month] else 'cannot hold'} {task} day and night all month"
+        return f"{'holds' if held[best.month] else 'cannot hold'} {task} day and night all month"
     if held.all() or not held.any():
-        return f"the ship holds {task} day and night throughout {'every' if held.all() else 'no'} month"
+        return f"holds {task} day and night throughout {'every' if held.all() else 'no'} month"
     failing = listed([name for name, holds in zip(MONTHS, held, strict=True) if not holds])
-    return f"the ship holds {task} day and night, except on some or all days of {failing}"
+    return f"holds {task} day and night, except on some or all days of {failing}"
 
 
 def _share(floating: list[Year], best: Year) -> str:
@@ -77,7 +62,7 @@ def _share(floating: list[Year], best: Year) -> str:
     period = "record" if best.hours else "year" if best.weights.all() else "months given"
     about = "about " if best.bounds and percent(share)[0].isdigit() else ""
     text = (
-        f"the ship holds station {about}{percent(share)} of the "
+        f"holds station {about}{percent(share)} of the "
         f"{period if best.month is None else 'time'} at {altitude_text(best.altitude)}"
     )
     if len(floating) == 1:

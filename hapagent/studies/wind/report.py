@@ -8,15 +8,15 @@ import numpy as np
 from hapagent.engine.solve import Result
 from hapagent.models.energy.service import has_radio, write_hours
 from hapagent.models.wind.results import Columns, monthly
-from hapagent.models.wind.source import CLIMATOLOGY, Wind, WindSeries
+from hapagent.models.wind.source import Wind, WindSeries
 from hapagent.models.wind.year import Year
 from hapagent.parameters.dates import MONTHS
 from hapagent.parameters.options import Options
 from hapagent.parameters.table import Table
 from hapagent.parameters.units import POWER, SPEED
-from hapagent.studies.energy.report import fit_caution, structure_caution, users_caution
+from hapagent.studies.energy.report import CLIMATOLOGY_CAUTION, fit_caution, structure_caution, users_caution
 from hapagent.studies.outcome import Grid, Heatmap, Outcome, Plot, Series
-from hapagent.studies.propulsion import efficiency_caution
+from hapagent.studies.propulsion import drag_caution, efficiency_caution
 from hapagent.studies.wind.headline import headline, percent, sinks
 from hapagent.studies.words import altitude_text
 
@@ -33,11 +33,23 @@ def present(result: Result) -> Outcome:
     floating = [year for year in years if year.platform.floats]
     if not floating:
         return Outcome(sinks(table, years[0]), results)
-    months, has_shares = np.flatnonzero(best.weights), wind and "airspeed" not in table
-    grid = _grid(monthly(years, best), months, len(years) > 1) if has_shares else _held_grid(floating)
+    months, has_shares = np.flatnonzero(best.weights), "airspeed" not in table
+    grid = (
+        _grid(
+            monthly(years, best, wind if results["wind_source"] == "climatology" else None),
+            months,
+            len(years) > 1,
+        )
+        if has_shares
+        else _held_grid(floating)
+    )
     plots = (*(_share_plots(floating, best, months) if has_shares else ()), *_plots(floating, best))
     place = {} if "altitude" in result.model.table else {"altitude": best.altitude}
-    cautions = (*_cautions(table, options, years, best, wind), efficiency_caution(result.model, **place))
+    cautions = (
+        *_cautions(table, options, years, best, wind),
+        *drag_caution(table),
+        *efficiency_caution(result.model, **place),
+    )
     return Outcome(headline(table, floating, best), results, (grid,), cautions, plots)
 
 
@@ -54,6 +66,8 @@ def _grid(columns: Columns, months: np.ndarray, searched: bool) -> Grid:
     def cells(month: int) -> dict[str, str]:
         at = {key: values[month] for key, values in columns.items()}
         row = {"month": SHORT_MONTHS[month], "on station": percent(at["availability"])}
+        if "wind_p95_m_s" in at:
+            row["95% wind"] = SPEED.format(at["wind_p95_m_s"], keep_zeros=True)
         if "availability_low" in at:
             row["bounds"] = f"{100 * at['availability_low']:.3g}-{100 * at['availability_high']:.3g}%"
         held = at["top_wind_m_s"]
@@ -72,17 +86,14 @@ def _grid(columns: Columns, months: np.ndarray, searched: bool) -> Grid:
     return Grid(tuple(rows[0]), tuple(tuple(row.values()) for row in rows))
 
 
-def _cautions(
-    table: Table, options: Options, years: list[Year], best: Year, wind: Wind | None
-) -> Iterator[str]:
-    if wind or len(years) == 1:
-        yield from fit_caution(best.platform, best.design)
+def _cautions(table: Table, options: Options, years: list[Year], best: Year, wind: Wind) -> Iterator[str]:
+    yield from fit_caution(best.platform, best.design)
     floating = [year.altitude for year in years if year.platform.floats]
     if len(years) > 1:
         ends = f"{altitude_text(years[0].altitude)} to {altitude_text(years[-1].altitude)}"
         ceiling = f"; it floats up to {altitude_text(max(floating))}" if len(floating) < len(years) else ""
         yield f"Altitudes of {ends} were tried, each with its own array and battery{ceiling}."
-    if not wind or "airspeed" in table:
+    if "airspeed" in table:
         yield "The table has the wind held around the clock on each month's 15th."
     if np.any(best.top_winds >= best.platform.top_airspeed):
         top = SPEED.format(best.platform.top_airspeed)
@@ -90,10 +101,7 @@ def _cautions(
     if best.bounds:
         yield "Percentiles prove only the bounds; the shares assume a Weibull law."
     if best.bounds and not options["wind"]:
-        yield (
-            f"Winds are the 95th percentiles of {CLIMATOLOGY}, which has no longitude. It is a screening: at "
-            "three radiosonde sites its shares were about 20 points too low. Give local winds with --wind."
-        )
+        yield CLIMATOLOGY_CAUTION + " Give local winds with --wind."
     if isinstance(wind, WindSeries) and options["wind"]:
         gaps = f" {(~wind.known).sum():,} hours in gaps are not counted." if not wind.known.all() else ""
         clock = (
@@ -102,7 +110,7 @@ def _cautions(
         yield f"The record has {wind.known.sum():,} hours.{gaps}{clock}"
     if has_radio(table):
         yield from users_caution(options)
-    yield from structure_caution(table)
+    yield from structure_caution(table, best.platform)
 
 
 def _share_plots(floating: list[Year], best: Year, months: np.ndarray) -> Iterator[Plot | Heatmap]:

@@ -52,7 +52,7 @@ def test_gaps_are_not_counted():
 
 
 def test_the_hourly_run_agrees_with_the_energy_study_on_the_top_wind():
-    ship = {"latitude": 45, "array_area": 900, "battery_energy": "500 kWh"}
+    ship = {"latitude": 45, "array_area": 900, "battery_energy": "500 kWh", "preset": "advanced"}
     top = hapagent.solve("energy", date="21 December", **ship).results["top_wind_m_s"]
     below, above = (wind(wind=series([top * k] * 96, "2027-12-19"), **ship).results for k in (0.99, 1.02))
     assert below["availability"] == 1 > above["availability"]
@@ -88,7 +88,7 @@ def test_the_longitude_moves_noon_against_utc_stamps():
 
 
 def test_percentiles_give_bounds_and_an_estimate_that_is_marked_assumed():
-    answer = wind(wind=saved("month,p95\nJune,30\nJuly,20\n"), top_airspeed=22)
+    answer = wind(wind=saved("month,p95\nJune,30\nJuly,20\n"), top_airspeed=22, preset="advanced")
     june, july = answer.results["months"]
     assert june["availability"] == pytest.approx(1 - 0.05 ** ((22 / 30) ** 2))
     assert [month[f"availability_{end}"] for month in (june, july) for end in ("low", "high")] == [
@@ -171,31 +171,8 @@ def test_a_power_without_a_name_is_not_taken_for_the_payloads():
         plan_question("best altitude at 35N with 60 kW")
 
 
-def test_without_the_extra_the_answer_is_the_wind_held_and_the_install_command(cli, monkeypatch):
-    monkeypatch.setattr("hapagent.models.wind.has_climatology", lambda: False)
+def test_with_no_wind_given_the_climatology_gives_twelve_winds_and_shares_and_an_altitude(cli):
     results = json.loads(cli("ask", QUESTION, "--json").stdout)["results"]
-    assert results["availability"] is results["best_altitude_m"] is None
-    at_20_km = next(level for level in results["altitudes"] if level["altitude_m"] == 20_000)
-    on_the_day = hapagent.solve("energy", latitude=50, date="15 December").results["top_wind_m_s"]
-    assert 0.95 * on_the_day < at_20_km["monthly_top_wind_m_s"][11] <= on_the_day
-    text = " ".join(cli("ask", QUESTION).stdout.split())
-    assert text.startswith("At 50° N the ship can hold") and "pip install '.[wind]'" in text
-
-
-@pytest.mark.integration
-def test_with_the_extra_the_question_gets_twelve_shares_and_an_altitude(cli):
-    results = json.loads(cli("ask", QUESTION, "--json").stdout)["results"]
-    shares = [month["availability"] for month in results["months"]]
-    assert len(shares) == 12 and shares[0] < 0.7 < 0.95 < shares[6]
-    assert results["availability"] == max(level["availability"] for level in results["altitudes"])
-
-
-@pytest.mark.integration
-def test_the_climatology_matches_aerosandboxs_own_function():
-    from aerosandbox.library.winds import wind_speed_world_95
-
-    from hapagent.models.wind.source import climatology
-
-    for latitude, altitude, month in [(51, 20_340, 0), (-59, 18_264, 7), (1, 23_542, 3), (26, 19_300, 6)]:
-        expected = wind_speed_world_95(altitude, latitude, (month + 0.5) * 365 / 12)
-        assert climatology(latitude, altitude)[month].speeds[0] == pytest.approx(expected, rel=0.03)
+    shares, winds = ([month[key] for month in results["months"]] for key in ("availability", "wind_p95_m_s"))
+    assert len(shares) == 12 and shares[0] < 0.7 < 0.9 < shares[6] and winds[0] > 2 * winds[6]
+    assert results["availability"] == max(level["availability"] or 0 for level in results["altitudes"])

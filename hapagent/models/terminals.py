@@ -1,9 +1,11 @@
 """The two ends of a link: which one transmits, the usual terminals, and their antennas."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hapagent.models.geometry import placed
-from hapagent.models.relation import When, relation, stated
+from hapagent.models.relation import When, relation, rule, stated
 from hapagent.parameters.options import Option, Options
 from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import Floats
@@ -74,8 +76,21 @@ def preset(table: Table, options: Options) -> Preset:
 
 
 def known(*names: str) -> When:
-    """A `when` that holds if any of these is stated or preset."""
-    return lambda table, options: any(name in table or name in preset(table, options) for name in names)
+    """A `when` that holds if any of these is stated or preset, now or when the design was saved."""
+
+    def holds(table: Table, options: Options) -> bool:
+        saved = (row.name for row in table.displaced if row.note in (_VSAT, _GATEWAY))
+        presets = set(preset(table, options) if options["terminal"] else saved)
+        return any(name in table or name in presets for name in names)
+
+    return holds
+
+
+@rule
+def saved_terminal(table: Table, layers: list[Table]) -> Table:
+    """A CSV file keeps a terminal's values but not its name, so its dish and cold antenna are noted."""
+    rows = (row for layer in layers for row in layer if row.note in (_VSAT, _GATEWAY))
+    return replace(table, displaced=(*table.displaced, *rows))
 
 
 def array_at(*, uplink: bool) -> When:

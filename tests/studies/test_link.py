@@ -96,6 +96,15 @@ def test_terminals_have_the_figures_of_tr_38_821():
     assert dbm(value("eirp", uplink=True)) == pytest.approx(23, abs=0.1)
 
 
+@pytest.mark.parametrize("terminal", ["handset", "vsat", "gateway"])
+def test_an_exported_terminal_gives_the_same_link(cli, tmp_path, terminal):
+    path = tmp_path / "link.csv"
+    first = cli("solve", "link", "--terminal", terminal, "--export-table", path, "--json")
+    again = cli("solve", "link", "--params", path, "--json")
+    before, after = (json.loads(run.stdout)["results"]["snr_db"] for run in (first, again))
+    assert after == pytest.approx(before)
+
+
 def test_on_the_uplink_the_array_receives():
     plain, array = (
         hapagent.solve("link", uplink=True, **more).results for more in ({}, {"num_antennas": 100})

@@ -1,98 +1,114 @@
-"""What an LLM adds to extraction, and what it costs, against a labelled corpus.
+"""Questions with known answers, put to `hapagent ask` with an LLM, or with none.
 
-    python -m benchmarks.llm CORPUS --url URL --model MODEL [--papers 8] [--workspace FOLDER] [--errors]
+    python -m benchmarks.llm QUESTIONS.jsonl [--url URL --model MODEL | --relay FOLDER] [--first N] [--jobs N]
 
-CORPUS is as for benchmarks.extraction. The papers with the most labels come first. With --workspace the
-replies are kept there, so that a second run replays them without the server.
+A line has `question`, with `||` between turns; `value`, or null if no number should be given; its `unit`; and
+`tolerance` or `tolerance_abs`. The first number of that kind in the last turn's `asked` is judged.
+With --relay all questions run at once, and `benchmarks.relay` answers for the model.
 """
 
 import argparse
 import json
-import statistics
+import os
+import subprocess
+import sys
 import tempfile
-import time
 from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from benchmarks.extraction import verdict
-from hapagent.agent.llm.chat import Chat
-from hapagent.agent.llm.drafting import reread
-from hapagent.agent.llm.settings import Server, api_url
-from hapagent.knowledge.embedding import load_embedder
-from hapagent.knowledge.evidence import find_evidence
-from hapagent.knowledge.readers import read_document
-from hapagent.knowledge.settings import Recipe, SearchSettings
-from hapagent.parameters.table import Row, Table
-from hapagent.store.records import Records
-
-EIGHT_CHUNKS = SearchSettings().passages * Recipe().chunk_tokens
+from benchmarks.relay import Relay
+from hapagent.agent.llm.amounts import kinds_of
+from hapagent.agent.llm.arithmetic import dimensions
 
 
-def judge(rows: list[Row], labels: dict[str, Any], kind: str, errors: bool) -> list[str]:
-    outcomes = [verdict(labels[row.name], row.value) if row.name in labels else "unlabelled" for row in rows]
-    for row, outcome in zip(rows, outcomes, strict=True):
-        if errors and (outcome == "wrong" or kind != "evidence"):
-            print(f"{kind}, {outcome}: {row} {row.source and row.source.quote!r}")
-    return [f"{kind} {outcome}" for outcome in outcomes]
+def server_options(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--url")
+    parser.add_argument("--model")
+    parser.add_argument("--relay", type=Path, help="a new folder for the requests")
+    parser.add_argument("--first", type=int, help="take only so many")
+    return parser
 
 
-def quality(count: Counter[str], *kinds: str) -> str:
-    right, wrong = (sum(count[f"{kind} {outcome}"] for kind in kinds) for outcome in ("right", "wrong"))
-    precision = f"{right / max(1, right + wrong):.1%} ({right}/{right + wrong})"
-    return f"{precision} | {right / count['stated']:.1%} ({right}/{count['stated']})"
+@contextmanager
+def running(folder: Path | None, name: str) -> Iterator[None]:
+    """Tells the relay's player that more requests may come."""
+    mark = folder and folder / f"{name}.running"
+    if mark:
+        mark.touch()
+    try:
+        yield
+    finally:
+        if mark:
+            mark.unlink()
 
 
-def report(count: Counter[str], tokens: list[int], seconds: list[float]) -> None:
-    print("| The LLM's drafts | All | Right | Wrong | Unlabelled |\n|---|---|---|---|---|")
-    for kind, name in (("admitted", "Admitted"), ("held", "Held for approval")):
-        cells = [count[f"{kind} {outcome}"] for outcome in ("right", "wrong", "unlabelled")]
-        print(f"| {name} | {sum(cells)} | {' | '.join(map(str, cells))} |")
-    print(f"| Refused | {count['refused']} | | | |\n")
-    print("| Values used without approval | Precision | Recall |\n|---|---|---|")
-    print(f"| Without the LLM | {quality(count, 'evidence')} |")
-    print(f"| With the LLM | {quality(count, 'evidence', 'admitted')} |\n")
-    mean = statistics.mean(tokens)
-    print(
-        f"{len(tokens)} papers, {count['prompts']} prompts, {count['failures']} without a usable reply. "
-        f"A paper's prompts in all: mean {mean:.0f} tokens, {EIGHT_CHUNKS / max(1, mean):.1f}x shorter "
-        f"than eight chunks; most {max(tokens)}. Time a paper: mean {statistics.mean(seconds):.1f} s, "
-        f"most {max(seconds):.1f} s."
-    )
+def ask(question: str, url: str | None, model: str) -> dict[str, Any]:
+    """The last turn's JSON, from an empty workspace."""
+    with tempfile.TemporaryDirectory() as home:
+        settings = {"WORKSPACE": home, "LLM_URL": url or "", "LLM_MODEL": model, "LLM_TIMEOUT": "7200"}
+        done = subprocess.run(
+            [sys.executable, "-c", "from hapagent.cli import main; main()", "ask", "--json"]
+            + ["--no-llm"] * (not url),
+            input=question.replace("||", "\n"),
+            env=os.environ | {f"HAPAGENT_{name}": value for name, value in settings.items()},
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
+    turns = json.loads(done.stdout or "{}").get("turns", [{}])
+    return {**turns[-1], "stderr": done.stderr[-1500:]}
+
+
+def verdict(label: dict[str, Any], turn: dict[str, Any]) -> str:
+    asked = [each for answer in turn.get("answers", [turn]) for each in answer.get("asked", ())]
+    if label["value"] is None or not asked:
+        return "wrong" if asked else "right" if label["value"] is None else "no number"
+    for each in asked:
+        for value in _in_unit(each, label["unit"]):
+            allowed = label.get("tolerance_abs") or abs(label["value"]) * (label.get("tolerance") or 0)
+            return "right" if abs(value - label["value"]) <= allowed + 1e-12 else "wrong"
+    return "wrong"
+
+
+def _in_unit(asked: dict[str, Any], unit: str) -> list[float]:
+    value = asked["value"]
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return []
+    own = [dimensions(kind.unit) for kind in kinds_of(asked["unit"] or "1")]
+    units = [kind.find_unit(unit) for kind in kinds_of(unit) if dimensions(kind.unit) in own]
+    same = [value] * (unit == asked["unit"])
+    return same + [each.from_si(value) for each in units if each and (value > 0 or not each.decibel)]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--url", required=True)
-    parser.add_argument("--model", required=True)
-    parser.add_argument("--papers", type=int, default=8)
-    parser.add_argument("--workspace", type=Path)
-    parser.add_argument("--errors", action="store_true", help="list the LLM's drafts, and each wrong value")
+    parser = server_options(__doc__)
+    parser.add_argument("questions", type=Path)
+    parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()
-    labels = [json.loads(line) for line in (args.corpus / "values.jsonl").read_text("utf-8").splitlines()]
-    names = list(dict.fromkeys(label["parameter"] for label in labels))
-    server, embedder = Server(api_url(args.url), args.model, timeout=900), load_embedder(Recipe().embedder)
-    count, tokens, seconds = Counter[str](), [], []
-    with tempfile.TemporaryDirectory() as empty:
-        for file, _ in Counter(label["file"] for label in labels).most_common(args.papers):
-            own = {label["parameter"]: label for label in labels if label["file"] == file}
-            document = read_document(args.corpus / "documents" / file, ocr=False)
-            evidence: Table = find_evidence(document).table
-            chat, started = Chat(server, records=Records(args.workspace or empty)), time.perf_counter()
-            found = reread(document, evidence, names, chat)
-            seconds.append(time.perf_counter() - started)
-            texts = [message["content"] for prompt in chat.prompts for message in prompt.messages()]
-            tokens.append(sum(len(embedder.tokens(text)) for text in texts))
-            for kind, rows in (("evidence", [*evidence]), ("admitted", found.admitted), ("held", found.held)):
-                count.update(judge(rows, own, kind, args.errors))
-            count.update(refused=len(found.refused), prompts=len(chat.prompts), failures=len(chat.failures))
-            count.update(stated=sum(label["value_si"] is not None for label in own.values()))
-            if args.errors:
-                print(*found.refused, *chat.failures, f"{file}: {seconds[-1]:.0f} s", sep="\n", flush=True)
-    report(count, tokens, seconds)
+    labels = [json.loads(line) for line in args.questions.read_text("utf-8").splitlines()]
+    labels = [label for label in labels if "value" in label][: args.first]
+    url = Relay(args.relay).url if args.relay else args.url
+
+    def run(number: int) -> dict[str, Any]:
+        with running(args.relay, f"{number:02}"):
+            return ask(labels[number]["question"], url, args.model or f"{number:02}")
+
+    count = Counter[str]()
+    with ThreadPoolExecutor(len(labels) if args.relay else args.jobs) as pool:
+        for number, turn in enumerate(pool.map(run, range(len(labels)))):
+            label, by = labels[number], "LLM" if "steps" in turn else "rules"
+            outcome = verdict(label, turn)
+            count[f"{outcome} ({by})" if outcome != "no number" else outcome] += 1
+            print(f"{number:02} {outcome} ({by}): {label['question']}", flush=True)
+            if outcome != "right":
+                said = turn.get("answer") or turn["stderr"]
+                print(f"   expected {label['value']} {label['unit']}; got: {said}", flush=True)
+    print(f"Of {len(labels)}: " + ", ".join(f"{n} {outcome}" for outcome, n in sorted(count.items())))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from hapagent.agent.llm.account import Account
 from hapagent.engine.request import Request
 from hapagent.parameters.given import Given
 from hapagent.parameters.options import Options
@@ -30,6 +31,7 @@ class Answer:
     sweep: tidy columns, one entry a point, under keys that end in their unit
     comparison: each number before and after a relative change, or as it was saved and as it is now
     ranked: the outcome ranks the inputs
+    account: if an LLM wrote the headline, its steps and quotes
     request, citations: what was asked, and where its documents were found, for reports
     """
 
@@ -45,6 +47,7 @@ class Answer:
     sweep: dict[str, np.ndarray] | None = None
     comparison: tuple[Difference, ...] = ()
     ranked: bool = False
+    account: Account | None = None
     request: Request | None = field(default=None, compare=False)
     citations: "Citations | None" = field(default=None, compare=False)
 

@@ -13,7 +13,7 @@ from hapagent.cli.output import show_error
 from hapagent.errors import HapagentError
 
 COMMANDS = (
-    "ingest", "ask", "search", "extract", "check", "solve", "fit", "cfd",
+    "ingest", "ask", "research", "search", "extract", "check", "solve", "fit", "cfd",
     "docs", "tables", "runs", "llm", "reproduce",
 )  # fmt: skip
 

@@ -12,6 +12,7 @@ from hapagent.parameters.files import table_data, unit_text
 from hapagent.parameters.given import given_text
 from hapagent.parameters.paths import relative
 from hapagent.parameters.table import Table
+from hapagent.report.account import account_data
 from hapagent.report.tidy import tidy_rows
 from hapagent.studies.result_keys import split_key
 from hapagent.studies.summaries.changes import Difference
@@ -43,6 +44,7 @@ def answer_data(answer: Answer) -> dict[str, Any]:
         if answer.sweep is None
         else {**answer.outcome.results, "sweep": tidy_rows(answer)},
         "cautions": list(answer.outcome.cautions),
+        **account_data(answer.account),
     }
 
 

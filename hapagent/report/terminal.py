@@ -9,6 +9,7 @@ from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.given import Given, Sweep, describe_given
 from hapagent.parameters.table import Row, Table
 from hapagent.parameters.units import COUNT
+from hapagent.report.account import account_paragraphs
 from hapagent.report.plain import columns, wrap
 from hapagent.validators.check import Check
 
@@ -19,9 +20,8 @@ def answer_text(answer: Answer, footer: str = "") -> str:
     outcome = answer.outcome
     grids = [columns([grid.header, *grid.rows], numeric=True) for grid in outcome.grids]
     closing = [*map(wrap, outcome.cautions), checks_text(answer.checks, footer)]
-    return "\n\n".join(
-        [wrap(outcome.headline), *grids, table_text(answer.table, answer.varied), "\n".join(closing)]
-    )
+    opening = [wrap(outcome.headline), *account_paragraphs(answer.account)]
+    return "\n\n".join([*opening, *grids, table_text(answer.table, answer.varied), "\n".join(closing)])
 
 
 def reply_text(reply: Any) -> str:

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hapagent.agent.answer import Answer
 from hapagent.agent.citations import Citations
 from hapagent.agent.conversation.engineer import Engineer
 from hapagent.agent.drafter import Draft, draft_table, require_design
+from hapagent.agent.llm.account import Account
 from hapagent.agent.llm.chat import Chat
 from hapagent.agent.llm.settings import configured_server
 from hapagent.agent.questions.phrases import named_in
-from hapagent.agent.questions.planning import plan_question
 from hapagent.agent.versions import Saved, is_overridden, run_cited, save_run, with_tables
 from hapagent.engine.request import Request
 from hapagent.errors import Refusal, UsageError
@@ -24,9 +24,6 @@ from hapagent.models.hull import DIMENSIONS
 from hapagent.parameters.table import Row, Table
 from hapagent.studies.study import Study
 from hapagent.validators.gate import TableRefusal
-
-if TYPE_CHECKING:
-    from hapagent.agent.llm.prose import Sentence
 
 REFERENCE = "reference"  # as a source: the built-in design, whatever the library holds
 
@@ -63,23 +60,14 @@ class Solved:
 class Reading:
     """The answer to a question that is no study: the passages that bear on it.
 
-    sentences: an LLM's answer, as far as the passages bear it out. removed: how many more they did not.
+    text, account: an LLM's reply, with its quotes and steps
     stated: the named document's settled values for the parameters that the question names
     """
 
     passages: tuple[Passage, ...]
-    sentences: tuple["Sentence", ...] = ()
-    removed: int = 0
+    text: str = ""
+    account: Account | None = None
     stated: tuple[Row, ...] = ()
-
-
-def plan(question: str, chat: Chat | None, engineer: Engineer) -> list[Request]:
-    """One request for each study that the question needs; none if it is about the literature."""
-    if chat is None:
-        return [request] if (request := plan_question(question)) else []
-    from hapagent.agent.llm import planning
-
-    return planning.plan(question, chat, engineer.approves)
 
 
 @contextmanager
@@ -93,7 +81,7 @@ def consulting(brief: Brief, engineer: Engineer) -> Iterator[Chat | None]:
         yield chat
     finally:
         for failure in dict.fromkeys(chat.failures if chat else ()):
-            engineer.tell(f"{failure} The embedded drafter carries on alone.")
+            engineer.tell(failure)
 
 
 def input_names(study: Study) -> set[str]:
@@ -158,7 +146,7 @@ def answer_request(
     )
 
 
-def find_passages(question: str, source: str | None, chat: Chat | None) -> Reading:
+def find_passages(question: str, source: str | None) -> Reading:
     library = Library()
     source = None if source == REFERENCE else source
     passages = tuple(library.search(question, documents=source))
@@ -174,12 +162,7 @@ def find_passages(question: str, source: str | None, chat: Chat | None) -> Readi
         raise Refusal(
             "Not found: no passage in the library bears on this question, and it is no study that I know."
         )
-    if chat is None:
-        return Reading(passages, stated=stated)
-    from hapagent.agent.llm.prose import write_answer
-
-    sentences, removed = write_answer(question, passages, chat)
-    return Reading(passages, tuple(sentences), removed, stated)
+    return Reading(passages, stated=stated)
 
 
 def _with_llm_rows(

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from hapagent.agent.conversation.ask import REFERENCE
-from hapagent.agent.conversation.engineer import Engineer
 from hapagent.agent.conversation.topic import Topic
-from hapagent.agent.llm.chat import Chat
 from hapagent.agent.questions.phrases import phrases_in
 from hapagent.agent.questions.planning import (
     MAX_STRANGE_WORDS,
@@ -57,7 +55,7 @@ def without_verb(line: str) -> str:
     return re.sub(f"^{_CHANGE}", "", line, flags=re.IGNORECASE)
 
 
-def plan_follow_up(line: str, study: Study, chat: Chat | None, engineer: Engineer) -> Request | None:
+def plan_follow_up(line: str, study: Study) -> Request | None:
     """What a line changes in the last study. None if it asks for a study itself, or about the literature."""
     said = re.sub(_OPENERS, "", line, flags=re.IGNORECASE)
     if is_literature(said) or not said.strip():
@@ -68,12 +66,7 @@ def plan_follow_up(line: str, study: Study, chat: Chat | None, engineer: Enginee
         return None
     if len(strange) > MAX_STRANGE_WORDS and not any(q.units for q in find_quantities(normalise(line))):
         return None
-    if chat is None:
-        request = plan_question(line, study)
-    else:
-        from hapagent.agent.llm.planning import plan_studies
-
-        (request,) = plan_studies(line, [study], chat, engineer.approves)
+    request = plan_question(line, study)
     if request and (request.values or request.options.keys() - {RESULT} or request.rank):
         return request
     if re.match(_CHANGE, line, re.IGNORECASE):

@@ -17,7 +17,6 @@ from hapagent.agent.conversation.ask import (
     choose_design,
     consulting,
     find_passages,
-    plan,
     with_flags,
 )
 from hapagent.agent.conversation.engineer import Engineer
@@ -33,12 +32,13 @@ from hapagent.agent.conversation.follow_up import (
 from hapagent.agent.conversation.topic import Topic
 from hapagent.agent.drafter import Draft
 from hapagent.agent.llm.chat import Chat
-from hapagent.agent.questions.planning import MAX_QUESTION_CHARACTERS, unread_caution
+from hapagent.agent.questions.planning import MAX_QUESTION_CHARACTERS, plan_question, unread_caution
 from hapagent.engine.request import Request
 from hapagent.errors import HapagentError, Refusal, UsageError
 from hapagent.parameters.table import Row, Table
 from hapagent.store.records import Records
 from hapagent.studies import load_study
+from hapagent.validators.gate import TableRefusal
 
 HELP = """Ask as you would with `hapagent ask`, and then follow up:
   and at 25 m/s?           change one value, and keep the rest
@@ -96,18 +96,46 @@ class Conversation:
     def say(self, line: str, inputs: Mapping[str, Any] | None = None) -> list[Reply]:
         """Several replies if the line needs several studies. inputs: what overrides the line, by name."""
         with consulting(self.brief, self.engineer) as chat:
-            step = self._command(line) or self._question(line, chat)
-            requests = with_flags(step.requests if isinstance(step, _Step) else [], inputs or {})
-            if isinstance(step, Remark):
-                return [step]
-            replies: list[Reply] = (
-                self._answer(line, requests, step, chat)
-                if requests
-                else [find_passages(line, self.topic.source, chat)]
-            )
+            try:
+                replies = self._by_rules(line, inputs or {}, chat)
+            except Refusal as refusal:
+                if isinstance(refusal, TableRefusal) or not (replies := self._by_llm(line, inputs, chat)):
+                    raise
+            else:
+                if isinstance(replies[0], Remark):
+                    return replies
+                if isinstance(replies[0], Reading):
+                    replies = self._by_llm(line, inputs, chat) or replies
         with suppress(HapagentError):  # a read-only workspace only costs the history
             Records().add_turn(line, asdict(self.topic))
         return replies
+
+    def _by_rules(self, line: str, inputs: Mapping[str, Any], chat: Chat | None) -> list[Reply]:
+        step = self._command(line) or self._question(line)
+        requests = with_flags(step.requests if isinstance(step, _Step) else [], inputs)
+        if isinstance(step, Remark):
+            return [step]
+        return (
+            self._answer(line, requests, step, chat) if requests else [find_passages(line, self.topic.source)]
+        )
+
+    def _by_llm(self, line: str, inputs: Mapping[str, Any] | None, chat: Chat | None) -> list[Reply]:
+        """The LLM's turn at a line that the rules did not answer. Empty if nothing of it checks out."""
+        if chat is None or len(line) > MAX_QUESTION_CHARACTERS:
+            return []
+        from hapagent.agent.llm.loop import take_turn
+        from hapagent.agent.llm.toolbox import Setting
+
+        topic, flags = self.topic, {**self.brief.inputs, **(inputs or {})}
+        design, files = topic.source or topic.document, [*map(Path, topic.params)]
+        setting = Setting(self.engineer.approves, design, topic.start_table, files, flags, topic.table)
+        turn = take_turn(line, chat, setting)
+        if turn is None or turn.answer is None:
+            return [Reading((), turn.text, turn.account)] if turn else []
+        assert turn.answer.request
+        self.topic = replace(topic.afresh().after(turn.answer.request), opening=line, table=turn.saved.table)
+        self.table, self._held = turn.answer.table, ()
+        return [Solved(turn.answer.request, Draft(Table()), turn.answer, turn.saved)]
 
     def _command(self, line: str) -> _Step | Remark | None:
         said, topic = " ".join(line.split()).strip("/?.! "), self.topic
@@ -135,14 +163,11 @@ class Conversation:
             return _Step([Request(study)], chosen, [f"What you have not set now comes from {design}."])
         return None
 
-    def _question(self, line: str, chat: Chat | None) -> _Step:
+    def _question(self, line: str) -> _Step:
         topic = self.topic
-        if topic.study and (request := plan_follow_up(line, load_study(topic.study), chat, self.engineer)):
-            return _Step([request], topic, read="" if chat and chat.took_part else without_verb(line))
-        requests = plan(line, chat, self.engineer)
-        studies = " and ".join(request.study.name for request in requests)
-        remarks = [f"The LLM helped to plan this as: {studies}."] if chat and chat.took_part else []
-        read = "" if remarks else line
+        if topic.study and (request := plan_follow_up(line, load_study(topic.study))):
+            return _Step([request], topic, read=without_verb(line))
+        requests, remarks, read = [*filter(None, [plan_question(line)])], list[str](), line
         if continues(line):
             return _Step(requests, topic, remarks, read)
         unsaid = [
@@ -202,7 +227,7 @@ def ask(
     """One question: a study's answer, one for each of several studies, or else what the library says.
 
     approve: the parameters for which a value that only the LLM vouches for may be used, or "all"
-    A failure of the LLM is a warning, and the embedded drafter then answers.
+    A failure of the LLM is a warning, and the rules then answer.
     """
     engineer = Engineer([approve] if isinstance(approve, str) else approve)
     replies = Conversation(Brief(source, table, tuple(params), {}, llm, cross_check, force), engineer).say(

@@ -1,13 +1,14 @@
-"""Asking the model to fill in a form: stored replies first, then the server, with one second chance."""
+"""Asking the model to fill in a form or to call a tool: stored replies first, then the server."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from hapagent.agent.llm.form import BadReply, Form, Item
+from hapagent.agent.llm.calls import as_json_form, with_calls
+from hapagent.agent.llm.form import BadReply, Form, Item, Message, NoTools, PromptTooLong
 from hapagent.agent.llm.settings import Server
 from hapagent.errors import HapagentError
 from hapagent.store.records import Records, digest
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 #: Shows that the task which it is given in words is under way, for as long as its context lasts.
 Progress = Callable[[str], AbstractContextManager[object]]
+
+TOKENS_A_MOVE = 2000
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Prompt:
     form: Form
     max_tokens: int
 
-    def messages(self, reminder: str = "") -> list[dict[str, str]]:
+    def messages(self, reminder: str = "") -> list[Message]:
         return [
             {"role": "system", "content": f"{self.rules}\n{self.form.describe()}{reminder}"},
             {"role": "user", "content": self.material},
@@ -43,7 +46,8 @@ class Chat:
     """The model, for the length of one question. It never raises: a failure gives None and is noted.
 
     failures: what went wrong, a sentence each
-    prompts: all that it was given. took_part: whether one got a usable reply, stored or fresh.
+    took_part: whether it gave a usable reply, stored or fresh
+    is_cramped: whether a prompt was too long for it
     """
 
     def __init__(
@@ -51,17 +55,8 @@ class Chat:
     ) -> None:
         self.server, self._progress, self._records = server, progress, records or Records()
         self.failures: list[str] = []
-        self.prompts: list[Prompt] = []
-        self.took_part = self._is_down = False
-
-    def fill(self, prompt: Prompt) -> list[Item] | None:
-        key = digest([self.server.url, self.server.model, prompt.messages(), prompt.form.schema()])
-        items = self._stored(key)
-        if items is None and not self._is_down:
-            items = self._fresh(prompt, key)
-        self.prompts.append(prompt)
-        self.took_part |= items is not None
-        return items
+        self.took_part = self.is_cramped = self._is_down = False
+        self.takes_tools = True
 
     @cached_property
     def connection(self) -> "Connection":
@@ -69,43 +64,69 @@ class Chat:
 
         return Connection(self.server)
 
-    def _stored(self, key: str) -> list[Item] | None:
-        with suppress(HapagentError):
-            return json.loads(self._records.reply(key) or "null")
-        return None
+    def fill(self, prompt: Prompt) -> list[Item] | None:
+        def ask(reminder: str = "") -> list[Item]:
+            schema = prompt.form.schema()
+            text = self.connection.complete(prompt.messages(reminder), schema, prompt.max_tokens)
+            return prompt.form.parse(text)
 
-    def _fresh(self, prompt: Prompt, key: str) -> list[Item] | None:
+        def ask_twice() -> list[Item]:
+            try:
+                return ask()
+            except PromptTooLong:
+                raise
+            except BadReply:
+                return ask("\nYour last reply could not be used. Be brief, and give exactly that JSON.")
+
+        items: list[Item] | None = self._reply(
+            prompt.task, [prompt.messages(), prompt.form.schema()], ask_twice
+        )
+        return items
+
+    def move(self, task: str, messages: Sequence[Message], tools: list[dict[str, Any]]) -> Message | None:
+        """The model's next message. tools: each one's name, description and parameters.
+
+        A server that refuses tools, or whose model opens without a call, is asked for JSON from then on.
+        """
+
+        def ask() -> Message:
+            if self.takes_tools:
+                with suppress(NoTools):
+                    said = with_calls(self.connection.call(messages, tools, TOKENS_A_MOVE), len(messages))
+                    if "tool_calls" in said or any("tool_calls" in message for message in messages):
+                        return said
+                self.takes_tools = False
+            text = self.connection.complete(as_json_form(messages, tools), None, TOKENS_A_MOVE)
+            return with_calls({"content": text}, len(messages))
+
+        said: Message | None = self._reply(task, [messages, tools], ask)
+        return said
+
+    def _reply(self, task: str, request: list[Any], ask: Callable[[], Any]) -> Any:
+        key, text = digest([self.server.url, self.server.model, *request]), None
+        with suppress(HapagentError):
+            text = self._records.reply(key)
+        if text is None and not self._is_down and (text := self._fresh(task, ask)):
+            with suppress(HapagentError):  # a read-only workspace only costs the replay
+                self._records.add_reply(key, text)
+        self.took_part |= text is not None
+        return json.loads(text or "null")
+
+    def _fresh(self, task: str, ask: Callable[[], Any]) -> str | None:
         try:
-            with self._progress(f"{self.server.model} is {prompt.task}"):
-                items = self._ask_twice(prompt)
+            with self._progress(f"{self.server.model} is {task}"):
+                text = json.dumps(ask())
+            return text.replace(self.server.key, "[key]") if len(self.server.key) > 11 else text
         except BadReply as error:
-            self.failures.append(f"{self.server.model} was of no use in {prompt.task}: {error}.")
-            return None
+            self.is_cramped |= isinstance(error, PromptTooLong)
+            self.failures.append(f"{self.server.model} was of no use in {task}: {error}.")
         except HapagentError as error:
             self._is_down = True
             self.failures.append(f"The LLM server at {self.server.url} failed. {error}")
-            return None
-        with suppress(HapagentError):  # a read-only workspace only costs the replay
-            self._records.add_reply(key, json.dumps(items))
-        return items
-
-    def _ask_twice(self, prompt: Prompt) -> list[Item]:
-        def ask(reminder: str = "") -> list[Item]:
-            text = self.connection.complete(
-                prompt.messages(reminder), prompt.form.schema(), prompt.max_tokens
-            )
-            return prompt.form.parse(
-                text.replace(self.server.key, "[key]") if len(self.server.key) > 11 else text
-            )
-
-        try:
-            return ask()
-        except BadReply:
-            return ask("\nYour last reply could not be used. Be brief, and give exactly that JSON.")
+        return None
 
 
-def numbered(texts: list[str]) -> str:
-    """Documents' text for a prompt. As JSON strings, none can close its quotes or pose as another line."""
+def as_data(data: Any) -> str:
+    """Documents' text for a prompt. In JSON, none can close its quotes or pose as another line."""
     # Servers read a model's own turn markers, such as <|im_start|>, even inside a message.
-    plain = (" ".join(text.split()).replace("<|", "< |").replace("<｜", "< ｜") for text in texts)
-    return "\n".join(f"[{n}] {json.dumps(text, ensure_ascii=False)}" for n, text in enumerate(plain, 1))
+    return json.dumps(data, ensure_ascii=False).replace("<|", "< |").replace("<｜", "< ｜")

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import openai
 from pydantic import BaseModel, Field, ValidationError
 
-from hapagent.agent.llm.form import BadReply
+from hapagent.agent.llm.form import BadReply, Message, NoTools, PromptTooLong
 from hapagent.agent.llm.settings import Server
 from hapagent.errors import HapagentError
 
@@ -26,6 +26,7 @@ CONTEXT_SIZES = [2**power for power in range(8, 18)]
 _SENT_HEADERS = ("host", "accept", "content-", "user-agent", "x-stainless-")  # the last are the client's own
 _BUSY = (408, 429, 500, 502, 503, 504, 529)
 _RAN_OUT = re.compile(r"could not finish|limit was reached", re.IGNORECASE)
+_NO_TOOLS = re.compile(r"\btool", re.IGNORECASE)  # llama.cpp says so with status 500, OpenRouter with 404
 _TOO_MANY = re.compile(
     r"context (length|window|size)|max_\w*tokens.*(too large|range|exceed|at most|less than|>)", re.IGNORECASE
 )
@@ -38,7 +39,8 @@ _ADVICE = {
     429: "Wait, or check the account's quota.",
 }
 
-Message = dict[str, str]
+#: Gives the part of a request that says what form the reply takes.
+_Shape = Callable[[], dict[str, Any]]
 
 
 class ServerFailure(HapagentError):
@@ -49,8 +51,20 @@ class ServerFailure(HapagentError):
         self.status = status
 
 
+class _Function(BaseModel):
+    name: str
+    arguments: Any = ""
+
+
+class _Call(BaseModel, extra="allow"):  # Gemini wants its thought's signature back
+    id: str | None = None
+    function: _Function
+
+
 class _Said(BaseModel):
     content: str | None = None
+    tool_calls: list[_Call] | None = None
+    reasoning_content: str | None = None  # DeepSeek wants it back beside its calls
 
 
 class _Choice(BaseModel):
@@ -115,15 +129,31 @@ class Connection:
         listed = _read(_Models, self._body(lambda: self._client.models.with_streaming_response.list()))
         return [model.id for model in listed.data or ()]
 
-    def complete(self, messages: Sequence[Message], schema: dict[str, Any], max_tokens: int) -> str:
-        """The reply's text, if the model saw the whole prompt and ended its reply itself."""
-        completion = self._negotiate(messages, schema, max_tokens)
+    def complete(self, messages: Sequence[Message], schema: dict[str, Any] | None, max_tokens: int) -> str:
+        """A reply in JSON, as text. With no schema, it may be any object."""
+
+        def shape() -> dict[str, Any]:
+            if self.formats[0] == "json_schema" and schema:
+                named = {"name": "reply", "strict": True, "schema": schema}
+                return {"response_format": {"type": "json_schema", "json_schema": named}}
+            return {} if self.formats[0] == "text" else {"response_format": {"type": "json_object"}}
+
+        return self._whole_reply(messages, shape, max_tokens).content or ""
+
+    def call(self, messages: Sequence[Message], tools: list[dict[str, Any]], max_tokens: int) -> Message:
+        """The model's message, with its tool calls. Raises `NoTools` if the server takes none."""
+        offered = {"tools": [{"type": "function", "function": tool} for tool in tools]}
+        return self._whole_reply(messages, lambda: offered, max_tokens).model_dump(exclude_none=True)
+
+    def _whole_reply(self, messages: Sequence[Message], shape: _Shape, max_tokens: int) -> _Said:
+        """The reply, if the model saw the whole prompt and ended its reply itself."""
+        completion = self._negotiate(messages, shape, max_tokens)
         _require_whole_prompt(messages, completion.usage.prompt_tokens if completion.usage else None)
         choice = completion.choices[0]
         if choice.finish_reason != "length":
-            return choice.message.content or ""
+            return choice.message
         self._make_room_to_think()
-        return self.complete(messages, schema, max_tokens)
+        return self._whole_reply(messages, shape, max_tokens)
 
     def _make_room_to_think(self) -> None:
         """Some models think out of sight, so any reply that runs out gets this, once."""
@@ -131,19 +161,11 @@ class Connection:
             raise BadReply("its reply was cut off")
         self._thinking_tokens = THINKING_TOKENS
 
-    def _negotiate(self, messages: Sequence[Message], schema: dict[str, Any], max_tokens: int) -> _Completion:
+    def _negotiate(self, messages: Sequence[Message], shape: _Shape, max_tokens: int) -> _Completion:
         def create() -> AbstractContextManager[Any]:
-            request = dict(self._sampling)
+            request = self._sampling | shape()
             if self._limit_name:
                 request[self._limit_name] = max_tokens + (self._thinking_tokens or 0)
-            if self.formats[0] != "text":
-                request["response_format"] = {"type": self.formats[0]}
-            if self.formats[0] == "json_schema":
-                request["response_format"]["json_schema"] = {
-                    "name": "reply",
-                    "strict": True,
-                    "schema": schema,
-                }
             request |= {"model": self.server.model, "messages": messages}
             return self._client.chat.completions.with_streaming_response.create(**request)
 
@@ -151,21 +173,25 @@ class Connection:
             try:
                 return _read(_Completion, self._body(create))
             except ServerFailure as failure:
-                if failure.status not in (400, 422) or not self._adapt(str(failure)):
+                if "tools" in shape() and failure.status != 401 and _NO_TOOLS.search(str(failure)):
+                    raise NoTools from None
+                if failure.status not in (400, 422) or not self._adapt(str(failure), "tools" in shape()):
                     raise
 
-    def _adapt(self, complaint: str) -> bool:
+    def _adapt(self, complaint: str, has_tools: bool) -> bool:
         """Give up the part of the request that the server turned down. False if none is left."""
         if _RAN_OUT.search(complaint):
             self._make_room_to_think()
         elif _TOO_MANY.search(complaint):
-            # With no limit, a server allows what its context has left.
-            had_limit, self._limit_name = bool(self._limit_name), ""
-            return had_limit
+            if not self._limit_name:
+                raise PromptTooLong(f"the prompt is too long for it. {complaint.rstrip('.')}")
+            self._limit_name = ""  # with no limit, a server allows what its context has left
         elif "max_completion_tokens" in complaint and self._limit_name == "max_tokens":
             self._limit_name = "max_completion_tokens"
         elif "temperature" in complaint and self._sampling:
             self._sampling = {}
+        elif has_tools:
+            raise NoTools
         elif len(self.formats) > 1:
             del self.formats[0]
         else:
@@ -254,13 +280,13 @@ def _require_whole_prompt(messages: Sequence[Message], counted: int | None) -> N
     """Ollama cuts a prompt that overflows its context and answers as usual. Only its count of tokens tells.
 
     Every word, short number and run of signs is at least one token for any model. A slighter cut shows as a
-    count that is a context's size. If that is chance, the second try, with its longer prompt, will pass.
+    count that is a context's size.
     """
-    least = sum(len(re.findall(r"[A-Za-z]+|\d{1,3}|[^\w\s]+", message["content"])) for message in messages)
+    least = sum(len(re.findall(r"[A-Za-z]+|\d{1,3}|[^\w\s]+", each["content"])) for each in messages)
     if not counted or counted < LEAST_CONTEXT:
         return
     if counted < 0.9 * least or (counted in CONTEXT_SIZES and counted < 2 * least):
-        raise BadReply(
+        raise PromptTooLong(
             f"the server cut the prompt to {counted} tokens; give it a larger context "
             "(for Ollama, OLLAMA_CONTEXT_LENGTH)"
         )

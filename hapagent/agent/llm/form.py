@@ -1,4 +1,4 @@
-"""The one shape of every reply: a JSON object with a list of records, whose fields are text."""
+"""Reading a model's reply, and the form that it fills in: a list of records whose fields are text."""
 
 import json
 import re
@@ -9,12 +9,35 @@ from typing import Any
 from hapagent.errors import HapagentError
 
 Item = dict[str, str]
+Message = dict[str, Any]
 
 _THOUGHTS = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.DOTALL)
 
 
 class BadReply(HapagentError):
     """The server answered, but with nothing that can be used."""
+
+
+class PromptTooLong(BadReply):
+    """The server cut the prompt, or turned it down for its length."""
+
+
+class NoTools(BadReply):
+    """The server or its model takes no tools."""
+
+
+def without_thoughts(content: str) -> str:
+    return _THOUGHTS.sub("", content).strip()
+
+
+def json_object(content: str) -> dict[str, Any]:
+    """Only JSON that is whole is read: a reply that ends inside a number must not give a shorter one."""
+    if not (text := without_thoughts(content)):
+        raise BadReply("its reply was blank")
+    try:
+        return dict(json.loads(text[text.find("{") : text.rfind("}") + 1]))
+    except (ValueError, RecursionError):
+        raise BadReply("its reply was not whole JSON") from None
 
 
 @dataclass(frozen=True)
@@ -43,16 +66,7 @@ class Form:
         return _object({self.key: {"type": "array", "items": _object(fields), "maxItems": self.most}})
 
     def parse(self, content: str) -> list[Item]:
-        """Only JSON that is whole is read: a reply that ends inside a number must not give a shorter one."""
-        text = _THOUGHTS.sub("", content).strip()
-        if not text:
-            raise BadReply("its reply was blank")
-        try:
-            items = json.loads(text[text.find("{") : text.rfind("}") + 1])[self.key]
-        except (ValueError, RecursionError):
-            raise BadReply("its reply was not whole JSON") from None
-        except KeyError:
-            items = None
+        items = json_object(content).get(self.key)
         if not isinstance(items, list) or not all(map(self._fits, items)):
             raise BadReply("its reply did not have the form asked for")
         return [{name: _text(item[name]) for name in self.fields} for item in items]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hapagent.agent.llm.drafting import REPAIRS, reread
+from hapagent.agent.llm.drafting import LITTLE_ROOM, OWN, reread, set_up_text
 from hapagent.knowledge.document import Document, Page
 from hapagent.knowledge.evidence import find_evidence
 from hapagent.parameters.table import Row, Source, Table
@@ -26,8 +26,8 @@ QUESTION = "propulsion at 20 km and 25 m/s"
 POWER, POWER_AT_91 = 53_497.3, 53_497.3 * 0.85 / 0.91
 
 
-def draft(value="91%", quote=QUOTE, name="motor_efficiency"):
-    return {"values": [{"name": name, "quote": quote, "value": value}]}
+def draft(value="91%", quote=QUOTE, name="motor_efficiency", owner=OWN):
+    return {"values": [{"name": name, "quote": quote, "value": value, "owner": owner}]}
 
 
 def reread_ship(llm, text=SHIP, **options):
@@ -50,17 +50,36 @@ def ask(cli):
     return run
 
 
-def test_only_open_values_are_asked_for_and_only_their_sentences_are_sent(llm):
+def test_the_model_reads_the_text_and_is_asked_only_for_open_values(llm):
     llm.says(draft())
     reread_ship(llm)
     assert len(llm.requests) == 1
-    assert QUOTE in llm.material()
-    assert not any(word in llm.material() for word in ("hull_length", "140 m", "canteen"))
+    assert all(words in llm.material() for words in (QUOTE, "140 m", "canteen"))
+    assert "hull_length" not in llm.material()
 
 
-def test_a_document_with_nothing_left_to_ask_costs_no_request(llm):
-    reread_ship(llm, SHIP.replace("91%", "a fine figure"))
-    assert llm.requests == []
+def long_paper():
+    filler = "".join(f"# {n}. Derivation\n\n{'The argument goes on. ' * 90}\n\n" for n in range(2, 9))
+    set_up = f"# 9. Simulation set-up\n\nWe fly at 20 km. Bench trials of {QUOTE}. That is all.\n\n"
+    return f"# Skua\n\nAn airship.\n\n{filler}{set_up}# References\n\n[1] Power at 5 kW.\n"
+
+
+def test_a_long_paper_gives_its_opening_and_its_whole_set_up():
+    text = set_up_text(Document("skua.md", (Page(1, long_paper()),)), LITTLE_ROOM)
+    assert len(text) <= LITTLE_ROOM
+    assert all(words in text for words in ("An airship.", "We fly at 20 km.", "That is all."))
+    assert "5 kW" not in text
+
+
+def test_a_model_with_a_small_context_is_sent_less(llm):
+    def small(h):
+        h.fail(400, "The maximum context length is 4096 tokens.") if len(str(h.body)) > 9000 else h.say(
+            draft()
+        )
+
+    llm.says(small)
+    found = reread_ship(llm, long_paper())
+    assert [row.value for row in (*found.held, *found.admitted)] == [0.91]
 
 
 @pytest.mark.parametrize(
@@ -75,6 +94,7 @@ def test_a_document_with_nothing_left_to_ask_costs_no_request(llm):
         draft("1%", "1% for its efficiency"),
         draft("91%", ""),
         draft("nan"),
+        draft(owner="other work"),
     ],
 )
 def test_a_wrong_draft_is_neither_admitted_nor_held(llm, wrong):
@@ -85,32 +105,29 @@ def test_a_wrong_draft_is_neither_admitted_nor_held(llm, wrong):
 
 @given(st.text("0159.,e-%x^ dBm", max_size=7) | st.text(max_size=20), st.just(QUOTE) | st.text(max_size=20))
 def test_no_text_in_a_draft_gets_another_value_through(value, quote):
-    chat = SimpleNamespace(fill=lambda prompt: draft(value, quote)["values"])
+    chat = SimpleNamespace(is_cramped=False, fill=lambda prompt: draft(value, quote)["values"])
     found = reread_ship(SimpleNamespace(chat=lambda: chat))
     assert found.admitted == []
     assert all(row.value == pytest.approx(0.91) for row in found.held)
 
 
-def test_a_refused_draft_goes_back_with_the_reason(llm):
-    llm.says(draft("19%"), draft())
-    assert [row.value for row in reread_ship(llm).held] == [0.91]
-    assert "does not hold that value" in llm.material(1)
-
-
-def test_repairs_are_bounded(llm):
-    llm.says(*(draft(f"{percent}%") for percent in range(10, 30)))
-    assert reread_ship(llm).held == []
-    assert len(llm.requests) == 1 + REPAIRS
-
-
-@pytest.mark.parametrize(("rivals", "admitted"), [([0.9], True), ([0.9, 0.8], False), ([], False)])
-def test_a_tied_value_is_admitted_only_if_code_found_it_too_and_it_has_no_rival(llm, rivals, admitted):
-    quote = "a motor efficiency of 90%"
-    document = Document("skua.md", (Page(1, f"The airship has {quote}."),))
-    rows = tuple(Row("motor_efficiency", value, "document", Source("skua.md", 1, quote)) for value in rivals)
-    llm.says(draft("90%", quote))
-    found = reread(document, Table(candidates=rows), ["motor_efficiency"], llm.chat())
+@pytest.mark.parametrize(
+    ("ranked", "admitted"), [([90], True), ([90, 80], True), ([80, 90], False), ([], False)]
+)
+def test_a_value_needs_no_approval_only_if_it_is_also_codes_first_choice(llm, ranked, admitted):
+    quotes = {percent: f"a motor efficiency of {percent}%" for percent in (80, 90)}
+    document = Document("skua.md", (Page(1, f"The airship has {quotes[90]}. It has {quotes[80]}."),))
+    rows = (Row("motor_efficiency", n / 100, "document", Source("skua.md", 1, quotes[n])) for n in ranked)
+    llm.says(draft("90%", quotes[90]))
+    found = reread(document, Table(candidates=tuple(rows)), ["motor_efficiency"], llm.chat())
     assert (len(found.admitted), len(found.held)) == (admitted, not admitted)
+
+
+def test_a_satellites_altitude_is_not_admitted_though_the_model_repeats_it(llm):
+    quote = "The satellite orbits at an altitude of 750 km"
+    document = Document("relay.md", (Page(1, f"A high-altitude platform (HAP) relays data. {quote}."),))
+    llm.says(draft("750 km", quote, "altitude"))
+    assert reread(document, find_evidence(document).table, ["altitude"], llm.chat()).admitted == []
 
 
 def test_a_documents_instructions_stay_inside_its_quoted_text(llm):
@@ -158,12 +175,12 @@ def test_approval_does_not_rescue_a_refused_draft(llm, ask):
 def test_a_cross_check_shows_a_disagreement_and_changes_nothing(llm, ask):
     agrees = draft("34 m", "hull diameter is 34 m", "hull_diameter")["values"]
     differs = draft("34 m", "hull diameter is 34 m", "hull_length")["values"]
-    llm.says({"values": []}, {"values": agrees + differs})
+    llm.says({"values": agrees + differs})
     data, _ = ask("--cross-check")
     assert data["results"]["propulsion_power_w"] == pytest.approx(POWER, rel=1e-4)
     assert "confirms 1 of the 2" in data["cautions"][0]
     assert "hull_length 140 m" in data["cautions"][1]
-    assert "it read 34 m" in data["cautions"][1]
+    assert "hull diameter is 34 m" in data["cautions"][1]
 
 
 def test_no_bad_reply_gives_a_wrong_number_and_each_is_told(llm, ask, monkeypatch):
@@ -189,7 +206,7 @@ def test_no_bad_reply_gives_a_wrong_number_and_each_is_told(llm, ask, monkeypatc
         llm.says(reply)
         data, told = ask("--approve", "all")
         assert data["results"]["propulsion_power_w"] == pytest.approx(POWER, rel=1e-4)
-        assert "embedded drafter" in told
+        assert "of no use" in told or "failed" in told
 
 
 def test_no_llm_sends_nothing(llm, ask):

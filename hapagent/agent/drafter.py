@@ -1,15 +1,20 @@
-"""The embedded drafter: the one document whose design fits a question, and its cited rows."""
+"""The one document whose design fits a question, its cited rows, and its offers for what would be assumed."""
 
 import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
+from hapagent.agent.answer import Answer
+from hapagent.agent.conversation.engineer import Engineer
 from hapagent.agent.questions.planning import strange_words
 from hapagent.engine.request import Request
 from hapagent.errors import Refusal
+from hapagent.knowledge.choices import choices, keep_choice, stored_offers
+from hapagent.knowledge.evidence import LIKELY
 from hapagent.knowledge.library import Library
 from hapagent.models.air import AIR_PARAMETERS
 from hapagent.models.hull import DIMENSIONS
@@ -33,30 +38,32 @@ class Draft:
     """document: where the table comes from, or None if the reference design must answer
     others: further documents that would fit
     unused: what a named document states of the study's parameters, but may not supply
+    groups: the groups of parameters that the document may supply
     """
 
     table: Table
     document: str | None = None
     others: tuple[str, ...] = ()
     unused: tuple[Row, ...] = ()
+    groups: tuple[str, ...] = ()
 
 
 def draft_table(request: Request, question: str, library: Library, source: str | None = None) -> Draft:
     """Take the design from the document that `source` names, or else from the one that fits best."""
     study, evidence = request.study, library.evidence()
     if source:
-        name = library.find(source).name
-        table = _rows_for(study, evidence[name], study.groups + study.named_groups)
+        name, groups = library.find(source).name, study.groups + study.named_groups
+        table = _rows_for(study, evidence[name], groups)
         unused = tuple(
             row for row in evidence[name] if row.name in study.parameters and row.name not in table
         )
-        return Draft(table, name, unused=unused)
-    drafts = {}
+        return Draft(table, name, unused=unused, groups=groups)
+    drafts, supplied = {}, {}
     for name, table in evidence.items():
         stated = [group for group in study.groups if _states_group(study, table, group)]
         if stated and _describes_a_hap(table, partial(_text, library, name)):
-            groups = tuple(group for group in study.groups if group in stated or group != "hull")
-            drafts[name] = _rows_for(study, table, groups)
+            supplied[name] = tuple(group for group in study.groups if group in stated or group != "hull")
+            drafts[name] = _rows_for(study, table, supplied[name])
     if not drafts:
         return Draft(Table())
     words, titles = strange_words(question, study), {r.name: r.title for r in library.documents()}
@@ -78,7 +85,93 @@ def draft_table(request: Request, question: str, library: Library, source: str |
         )
 
     best, *others = sorted(library.rank(question, list(drafts)), key=merit, reverse=True)
-    return Draft(drafts[best], best, tuple(others))
+    return Draft(drafts[best], best, tuple(others), groups=supplied[best])
+
+
+def with_offers(
+    draft: Draft, request: Request, engineer: Engineer, run: Callable[[Draft], Answer]
+) -> tuple[Draft, Answer]:
+    """Answer by `run`, but assume no value for which the document has a likely one without saying so.
+
+    The engineer is asked if one is there, and their choice is kept with the document. Otherwise the
+    headline names the offer.
+    """
+    if not draft.document:
+        return draft, run(draft)
+    library = Library()
+    chosen = choices(library, library.find(draft.document))
+    draft = _with_rows(draft, request, [row for row in chosen.values() if row])
+    needed = [row.name for row in draft.table.candidates]
+    needed += DIMENSIONS if draft.table.values().keys().isdisjoint(DIMENSIONS) else ()
+    draft, _ = _offered(draft, request, dict.fromkeys(needed), engineer, library)
+    answer = run(draft)
+    assumed = {
+        row.name: row.value
+        for row in answer.table
+        if row.origin in ("assumed", "reference")
+        or (row.origin == "derived" and row.name not in AIR_PARAMETERS)
+    }
+    improved, unanswered = _offered(draft, request, assumed, engineer, library)
+    answer = answer if improved == draft else run(improved)
+    unanswered = [row for row in unanswered if row.name in answer.table]
+    if not unanswered:
+        return improved, answer
+    listed = " and ".join(
+        f"{row.parameter.label} {row:value} (not {answer.table.row(row.name):3})" for row in unanswered
+    )
+    headline = f"{answer.outcome.headline} But {draft.document} may state {listed}."
+    return improved, replace(answer, outcome=replace(answer.outcome, headline=headline)).with_cautions(
+        *(f"Not used: {_quoted(row)}. If it is right, pass --approve {row.name}." for row in unanswered)
+    )
+
+
+def _offered(
+    draft: Draft, request: Request, assumed: Mapping[str, float | None], engineer: Engineer, library: Library
+) -> tuple[Draft, list[Row]]:
+    """The draft with the offers that the engineer takes, and the best of each that nobody was asked about."""
+    record = library.find(draft.document or "")
+    decided = choices(library, record).keys() - set(engineer.approved)
+    names = [
+        name
+        for name in assumed
+        if _may_supply(request.study, draft.groups, name) and name not in {*request.values, *decided}
+    ]
+    offers = [each.row for each in stored_offers(library, record, names) if each.probability >= LIKELY]
+    taken, unanswered = list[Row](), list[Row]()
+    for name, group in groupby(offers, lambda row: row.name):
+        rows = list(group)
+        if math.isclose(rows[0].value, assumed[name] or math.nan, rel_tol=0.01):
+            continue
+        if name in engineer.approved and (assumed[name] is not None or len(rows) == 1):
+            choice: Row | None = rows[0]
+        elif engineer.confirm:
+            choice = next((row for row in rows if engineer.confirm(f"{_quoted(row)}. Use it?")), None)
+        else:
+            unanswered.append(rows[0])
+            continue
+        keep_choice(library.workspace, record, name, choice)
+        taken += [choice] if choice else []
+    return _with_rows(draft, request, taken), unanswered
+
+
+def _quoted(row: Row) -> str:
+    quote, note = " ".join(row.source.quote.split()) if row.source else "", f" ({row.note})" * bool(row.note)
+    return f'{row.source} may state {row.parameter.label} {row:value}{note}: "{quote}"'
+
+
+def _with_rows(draft: Draft, request: Request, rows: list[Row]) -> Draft:
+    usable = [
+        replace(row, approved=True) for row in rows if _may_supply(request.study, draft.groups, row.name)
+    ]
+    table = draft.table.with_defaults(usable)
+    conflicting = tuple(row for row in table.candidates if row.name not in table)
+    return replace(draft, table=replace(table, candidates=conflicting))
+
+
+def _may_supply(study: Study, groups: tuple[str, ...], name: str) -> bool:
+    return name in study.parameters and (
+        CATALOGUE[name].group in groups or (bool(groups) and name == "altitude")
+    )
 
 
 def require_design(request: Request, draft: Draft) -> None:
@@ -103,12 +196,7 @@ def require_design(request: Request, draft: Draft) -> None:
 
 def _rows_for(study: Study, evidence: Table, groups: tuple[str, ...]) -> Table:
     def wanted(rows: tuple[Row, ...]) -> tuple[Row, ...]:
-        return tuple(
-            row
-            for row in rows
-            if row.name in study.parameters
-            and (row.parameter.group in groups or (groups and row.name == "altitude"))
-        )
+        return tuple(row for row in rows if _may_supply(study, groups, row.name))
 
     return Table(wanted(evidence.rows), wanted(evidence.candidates))
 

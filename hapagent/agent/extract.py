@@ -7,10 +7,12 @@ from pathlib import Path
 
 from hapagent.errors import HapagentError
 from hapagent.knowledge.document import Document, UnreadableError
-from hapagent.knowledge.evidence import OtherRow
+from hapagent.knowledge.evidence import Offer, OtherRow
 from hapagent.knowledge.evidence.finding import score_readings, settle_evidence
+from hapagent.knowledge.evidence.names import WORDINGS
 from hapagent.knowledge.evidence.readings import Reader
 from hapagent.knowledge.evidence.settling import SAME_VALUE
+from hapagent.knowledge.offers import find_offers
 from hapagent.knowledge.readers import read_document
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.paths import relative
@@ -25,10 +27,11 @@ class Extraction:
     """What one document states.
 
     file: its path from the current folder, which is also each source's `file`
-    table: the settled values, with unresolved rivals as its `candidates`
+    table: the settled values, with conflicting ones as its `candidates`
     checks: the paper against physics and against itself
     others: the rows of its parameter tables that no study takes
     notes: what could not be read
+    offers: what it may mean for the parameters that have neither, best first for each
     """
 
     file: str
@@ -36,6 +39,7 @@ class Extraction:
     checks: tuple[Check, ...]
     others: tuple[OtherRow, ...] = ()
     notes: tuple[str, ...] = ()
+    offers: tuple[Offer, ...] = ()
 
     def coverage(self) -> dict[str, tuple[list[str], list[str]]]:
         """For each study, which of the parameters that a document may give it are stated, and which not."""
@@ -59,7 +63,9 @@ def extract(path: str | Path) -> Extraction:
     scored = score_readings(reader)
     evidence = settle_evidence(reader, scored)
     checks = tuple(audit_paper(reader, scored, evidence.table))
-    return Extraction(document.file, evidence.table, checks, evidence.others, document.notes)
+    stated = {row.name for row in (*evidence.table, *evidence.table.candidates)}
+    offers = tuple(find_offers(document, WORDINGS.keys() - stated))
+    return Extraction(document.file, evidence.table, checks, evidence.others, document.notes, offers)
 
 
 def _read(path: Path) -> Document:

@@ -46,6 +46,11 @@ def load_embedder(name: str) -> Embedder:
     return TransformerEmbedder(name)
 
 
+def is_installed() -> bool:
+    """Whether the default model is on this machine, so that loading it downloads nothing."""
+    return all((_model_folder(download=False) / file).exists() for file in _FILES)
+
+
 def fingerprint(embedder: Embedder) -> Vectors:
     """Tells models apart even when they go by one name."""
     return embedder.embed(["An airship holds station at 20 km."])[0]
@@ -118,7 +123,7 @@ class OnnxEmbedder:
             ) from None
 
 
-def _model_folder() -> Path:
+def _model_folder(download: bool = True) -> Path:
     """The user's folder, else the Hugging Face cache. The slow-starting client loads only to download."""
     if folder := os.environ.get("HAPAGENT_MODEL_FOLDER"):
         return Path(folder).expanduser()
@@ -126,7 +131,7 @@ def _model_folder() -> Path:
     hub = Path(os.environ.get("HF_HUB_CACHE") or Path(home, "hub")).expanduser()
     snapshot = hub / f"models--{DEFAULT_EMBEDDER.replace('/', '--')}" / "snapshots" / _REVISION
     for file in _FILES:
-        if not (snapshot / file).exists():
+        if download and not (snapshot / file).exists():
             _download(file, hub)
     return snapshot
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hapagent.errors import UsageError
+from hapagent.knowledge.choices import forget_choices
 from hapagent.knowledge.document import Document, Page
 from hapagent.knowledge.files import located
 from hapagent.knowledge.passage import Passage
@@ -132,6 +133,7 @@ class Library:
         """Forget these documents, all or none, and give their names. Their files are left alone."""
         names = list(dict.fromkeys(self.find(text).name for text in documents))
         with writing(self.workspace) as db:
+            forget_choices(db, names)
             db.executemany("DELETE FROM documents WHERE name = ?", zip(names))
         return names
 

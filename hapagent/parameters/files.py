@@ -88,7 +88,9 @@ def table_from_data(data: dict[str, Any]) -> Table:
     for row in map(_row, entries + loose):
         if not math.isclose(rows.setdefault(row.name, row).value, row.value):
             raise Refusal(f"it gives both {rows[row.name]} and {row}. Keep one.")
-    return Table(tuple(rows.values()), tuple(map(_row, rivals)))
+    # A candidate with a probability is only an offer, which stops no study.
+    conflicting = (each for each in rivals if not (isinstance(each, dict) and "probability" in each))
+    return Table(tuple(rows.values()), tuple(map(_row, conflicting)))
 
 
 def read_table(path: Path, *, may_be_empty: bool = False) -> TableFile:

@@ -27,6 +27,7 @@ class Wording:
     topic: a regular expression that a document on this subject matches often; loose names need it
     apart_from: next to these parameters its loose names mean something else, as a hull's "height" does
     plausible: a value outside this range is taken for a misprint or for something else
+    offered_above: a higher value is never settled, but offered to the engineer
     unmistakable: in this range a bare number can only be in the SI unit
     maximum: what "maximum" means beside its name: the same thing, a stand-in for a nominal value that is
         not stated, or the end of a range
@@ -46,6 +47,7 @@ class Wording:
     topic: str = ""
     apart_from: tuple[str, ...] = ()
     plausible: tuple[float, float] | None = None
+    offered_above: float = float("inf")
     unmistakable: tuple[float, float] | None = None
     maximum: Literal["same", "stand-in", "bound"] = "stand-in"
 

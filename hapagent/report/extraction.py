@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from hapagent.agent.extract import Extraction, disagreements
+from hapagent.knowledge.evidence import LIKELY
 from hapagent.parameters.catalogue import CATALOGUE
+from hapagent.parameters.files import row_data
 from hapagent.parameters.table import Row
 from hapagent.report.data import checked_table_data
 from hapagent.report.plain import columns, width, wrap
@@ -15,10 +17,11 @@ from hapagent.report.plain import columns, width, wrap
 
 def extraction_data(extraction: Extraction) -> dict[str, Any]:
     data = checked_table_data(extraction.table, extraction.checks)
+    offers = [row_data(each.row) | {"probability": round(each.probability, 2)} for each in extraction.offers]
     return {
         "file": extraction.file,
         **data,
-        "candidates": data.get("candidates", []),
+        "candidates": [*data.get("candidates", []), *offers],
         "other_rows": [asdict(row) for row in extraction.others],
         "missing": {study: missing for study, (_, missing) in extraction.coverage().items()},
         "notes": list(extraction.notes),
@@ -33,10 +36,12 @@ def extraction_text(extraction: Extraction) -> str:
     table, count = extraction.table, len(extraction.table.rows)
     found = f"{count} parameter{'s' * (count != 1)}" if count else "no parameter of any study"
     others = [(_short(row.name, 40), _short(row.value, 24), f"p. {row.page}") for row in extraction.others]
+    likely = [offer.row for offer in extraction.offers if offer.probability >= LIKELY]
     parts = [
         wrap(f"Read {found} from {extraction.file}."),
         _cited(table.rows),
         table.candidates and "Not settled; set these yourself:\n" + _cited(table.candidates),
+        likely and "It may also state these; 'ask' offers them before it assumes a value:\n" + _cited(likely),
         others and "Other rows of its tables, as written:\n" + columns(others),
         _coverage(extraction) if count else "",
         "\n".join(_remarks(extraction)),
@@ -106,7 +111,7 @@ def comparison_text(extractions: Sequence[Extraction]) -> str:
     ]
     shared = sum(sum(name in each.table for each in extractions) > 1 for name in names)
     verdict = f"The documents disagree (≠) on {len(differing)} of the {shared} parameters that several state."
-    legend = "A ? marks rival values. " if any(each.table.candidates for each in extractions) else ""
+    legend = "A ? marks conflicting values. " if any(each.table.candidates for each in extractions) else ""
     parts = [
         wrap(verdict if shared else "No parameter was read from more than one of the documents."),
         *(_side_by_side(labels, part) for part in _fitting(grid, labels) if names),

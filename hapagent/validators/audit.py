@@ -10,7 +10,7 @@ from hapagent.knowledge.evidence.finding import cited_row
 from hapagent.knowledge.evidence.names import is_plausible, parse_phrase
 from hapagent.knowledge.evidence.quantities import Quantity, find_quantities, kinds_of
 from hapagent.knowledge.evidence.readings import Reader, Reading
-from hapagent.knowledge.evidence.scoring import ENOUGH
+from hapagent.knowledge.evidence.scoring import is_anothers
 from hapagent.knowledge.evidence.settling import Scored, is_definite, rank
 from hapagent.parameters.table import Row, Table
 from hapagent.parameters.units import COUNT, POWER, Kind
@@ -29,6 +29,10 @@ _CLOSED = re.compile(r" ?(?:[).,;|\n]|$)")
 
 def audit_paper(reader: Reader, scored: list[Scored], table: Table) -> list[Check]:
     """The checks of any table on the settled values, then those that need the whole text."""
+    scored = [
+        item for item in scored if item.reading.tie != "context" and not is_anothers(item.reading, reader)
+    ]
+    scored = [item for item in scored if not item.reading.set_aside]
     return [
         *check_table(table, lambda _: reader.document),
         *dict.fromkeys(_impossible_values(reader, scored)),
@@ -40,7 +44,7 @@ def audit_paper(reader: Reader, scored: list[Scored], table: Table) -> list[Chec
 def _is_firm(item: Scored) -> bool:
     reading = item.reading
     stated = reading.label.form != "mention" and "a case or a result" not in item.features
-    return stated and item.score >= ENOUGH and is_definite(reading)
+    return stated and item.score > 0 and is_definite(reading)
 
 
 def _impossible_values(reader: Reader, scored: list[Scored]) -> Iterator[Check]:
@@ -79,7 +83,7 @@ def _second_values(reader: Reader, scored: list[Scored]) -> Iterator[Check]:
         firm = list(filter(_is_firm, items))
         if len({item.reading.statement.scope for item in firm}) < 2 or len(rank(items)) > 2:
             continue
-        rows = [cited_row(reader, item.reading) for _, item in rank(firm)]
+        rows = [cited_row(reader, value.best.reading) for value in rank(firm)]
         message = f"The paper gives both {' and '.join(map(str, rows))}: {' and '.join(map(_quoted, rows))}."
         yield expect(f"{rows[0].parameter.label} has one value", len(rows) == 1, message)
 

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from hapagent.knowledge.document import Document
 from hapagent.knowledge.evidence.finding import score_readings, settle_evidence
-from hapagent.knowledge.evidence.names import names_another_measure
+from hapagent.knowledge.evidence.names import WORDINGS, names_another_measure
 from hapagent.knowledge.evidence.owners import other_owner
 from hapagent.knowledge.evidence.quantities import NOTE_MARK, Quantity, find_quantities
 from hapagent.knowledge.evidence.quotes import find_quote
@@ -114,8 +114,19 @@ def _judge(
             yield _Verdict(2, f'that value is only a part of "{whole}"')
         elif quantity.start in subjects:
             yield _Verdict(2, f"{quote} gives that figure for {subjects[quantity.start]}")
+        elif _is_settled_here(row, reader, page, span):
+            yield _Verdict(0)
         else:
             yield _Verdict(1, f"{quote} holds that value but does not clearly call it {row.parameter.label}")
+
+
+def _is_settled_here(row: Row, reader: Reader, page: int, span: range) -> bool:
+    """Whether the whole document, read by code, gives this very value from the words around it."""
+    settled = _settled(reader)
+    if not _states(settled.get(row.name), row) or not (source := settled.row(row.name).source):
+        return False
+    places = find_quote(reader.document.pages[page].text, source.quote)
+    return any(start < span.stop and span.start < end for start, end in places)
 
 
 def _judge_reading(row: Row, reading: Reading, reader: Reader, quote: str) -> _Verdict:
@@ -130,6 +141,10 @@ def _judge_reading(row: Row, reading: Reading, reader: Reader, quote: str) -> _V
     owner = other_owner(reading, reader)
     if owner and (reader.is_about_a_high_platform or not _states(_settled(reader).get(row.name), row)):
         return _Verdict(1, f"{quote} gives that value for a {owner}")
+    if reading.set_aside:
+        return _Verdict(1, f"{quote} gives that value for {reading.design}")
+    if reading.value > WORDINGS[row.name].offered_above:
+        return _Verdict(1, f"{quote} seems to give a whole antenna's gain, not one element's")
     if not is_definite(reading):
         return _Verdict(1, f"{quote} gives that value as a limit or as one of several")
     if is_anothers(reading, reader):

@@ -40,7 +40,7 @@ def test_the_json_has_one_row_a_name_and_passes_check(cli):
     data = json.loads(output)
     values = {row["name"]: row["value"] for row in data["parameters"]}
     assert values == {"altitude": 20_000, "hull_length": 120, "hull_diameter": 30}
-    assert sorted(row["value"] for row in data["candidates"]) == [1, 10]
+    assert sorted(row["value"] for row in data["candidates"] if "probability" not in row) == [1, 10]
     assert "hull_volume" in data["missing"]["propulsion"]
     Path("table.json").write_text(output)
     assert cli("check", "table.json").exit_code == 0

@@ -9,7 +9,7 @@ from typing import Any
 from hapagent.agent.answer import Answer
 from hapagent.agent.citations import Citations
 from hapagent.agent.conversation.engineer import Engineer
-from hapagent.agent.drafter import Draft, draft_table, require_design
+from hapagent.agent.drafter import Draft, draft_table, require_design, with_offers
 from hapagent.agent.llm.account import Account
 from hapagent.agent.llm.chat import Chat
 from hapagent.agent.llm.settings import configured_server
@@ -123,7 +123,8 @@ def answer_request(
         f"If it is right, pass --approve {row.name}."
         for row in held
     ]
-    try:
+
+    def run(draft: Draft) -> Answer:
         if brief.source and draft.document:
             require_design(request, draft)
         layered, citations = with_tables(
@@ -131,7 +132,10 @@ def answer_request(
         )
         if draft.document:
             citations.from_library(draft.document)
-        answer = _run_with_approvals(layered, citations, engineer)
+        return _run_with_approvals(layered, citations, engineer)
+
+    try:
+        draft, answer = with_offers(draft, request, engineer, run)
     except Refusal as refusal:
         refusal.study = request.study.name
         for remark in (*remarks, *waiting):
@@ -140,9 +144,10 @@ def answer_request(
     answer = answer.with_cautions(
         *_provenance(draft, answer, brief), *_unused(draft, answer), *remarks, *waiting
     )
+    assert answer.citations
     llm = chat.server.model if chat and chat.took_part else None
     return Solved(
-        request, draft, answer, save_run(answer, citations, question, held=held, llm=llm), tuple(held)
+        request, draft, answer, save_run(answer, answer.citations, question, held=held, llm=llm), tuple(held)
     )
 
 

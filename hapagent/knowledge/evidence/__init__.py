@@ -1,14 +1,16 @@
 """The parameter values that a document states, found without a language model.
 
 The stages: quantities in the text; statements, which add what grammar (prose) or layout (tables) puts beside
-each; readings, which tie a statement to a parameter by the catalogue's words or the document's own symbols;
-a score for each reading; and one settled value for each parameter, or its candidates.
+each; readings, which tie a statement to a parameter by a name, a symbol or the words around it; a fitted
+score for each reading; and for each parameter one settled value, conflicting values, or none.
 """
 
 from dataclasses import dataclass
 
 from hapagent.knowledge.document import Document
-from hapagent.parameters.table import Table
+from hapagent.parameters.table import Row, Table
+
+LIKELY = 0.15  # the probability from which an offer is put to the engineer
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,14 @@ class OtherRow:
 class Evidence:
     table: Table
     others: tuple[OtherRow, ...] = ()
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A value that the document may mean for an unsettled parameter, and the estimated chance of that."""
+
+    row: Row
+    probability: float
 
 
 def find_evidence(document: Document) -> Evidence:

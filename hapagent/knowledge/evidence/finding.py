@@ -1,68 +1,115 @@
 """A whole document through every stage, to cited rows."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from hapagent.knowledge.evidence import Evidence, OtherRow
+from hapagent.knowledge.evidence.context import unnamed_readings
 from hapagent.knowledge.evidence.names import WORDINGS, is_plausible
 from hapagent.knowledge.evidence.owners import is_not_the_platforms, other_owner
 from hapagent.knowledge.evidence.readings import Reader, Reading
-from hapagent.knowledge.evidence.scoring import WEIGHTS, features, is_maximum
-from hapagent.knowledge.evidence.settling import Scored, offered, settle
+from hapagent.knowledge.evidence.scoring import features, is_anothers, is_maximum
+from hapagent.knowledge.evidence.settling import CERTAIN, Scored, Value, rank
 from hapagent.knowledge.evidence.tables import table_entries, table_rows
+from hapagent.knowledge.evidence.weights import WEIGHTS
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.table import Row, Source, Table
 
 MOST_NEIGHBOURS = 12
+MOST_CONFLICTING = 5
 NEAR_SEA_LEVEL = 1000  # m
 LONGEST_LEAD_IN = 60  # characters
 
 
-def score_readings(reader: Reader) -> list[Scored]:
-    """Every value that the document ties to a parameter, outside its list of references."""
+def score_readings(reader: Reader, *, cued_only: bool = True) -> list[Scored]:
+    """Every value that may be a parameter's, outside the document's list of references.
+
+    cued_only: leave out the values whose sentence has no word for the parameter
+    """
     scored = []
     for page in range(len(reader.texts)):
-        readings = sorted(_page_readings(reader, page), key=lambda reading: reading.statement.quantity.start)
-        for index, reading in enumerate(readings):
-            around = readings[max(0, index - MOST_NEIGHBOURS) : index + MOST_NEIGHBOURS]
-            found = tuple(features(reading, reader, around))
-            scored.append(Scored(reading, sum(WEIGHTS[feature] for feature in found), found))
+        readings = sorted(_page_readings(reader, page, cued_only), key=_start)
+        named = [reading for reading in readings if reading.tie != "context"]
+        for reading in readings:
+            index = bisect(named, _start(reading), key=_start)
+            found = features(
+                reading, reader, named[max(0, index - MOST_NEIGHBOURS) : index + MOST_NEIGHBOURS]
+            )
+            scored.append(Scored(reading, sum(WEIGHTS.get(feature, 0) for feature in found), found))
     return scored
 
 
-def _page_readings(reader: Reader, page: int) -> Iterator[Reading]:
+def _start(reading: Reading) -> int:
+    return reading.statement.quantity.start
+
+
+def _page_readings(reader: Reader, page: int, cued_only: bool) -> Iterator[Reading]:
     for block in reader.blocks(page):
         if block["table"] or reader.sections.at(page, block.start()).sort != "references":
-            read = (reader.read(statement, page, block.span()) for statement in reader.statements(block))
-            yield from (reading for reading in read if reading and reading.naming.fit != "other")
+            statements = reader.statements(block)
+            named = [each for statement in statements if (each := reader.read(statement, page, block.span()))]
+            yield from (reading for reading in named if reading.naming.fit != "other")
+            unnamed = {statement.quantity.start: statement for statement in reversed(statements)}
+            for start in unnamed.keys() - set(map(_start, named)):
+                yield from unnamed_readings(reader, unnamed[start], page, block.span(), cued_only)
+
+
+def by_parameter(reader: Reader, scored: list[Scored]) -> dict[str, list[Scored]]:
+    """The readings that compete for each parameter: those that are plausible and may be this design's."""
+    grouped = defaultdict(list)
+    aloft = any(
+        each.reading.name == "altitude"
+        and each.reading.tie != "context"
+        and each.reading.value > NEAR_SEA_LEVEL
+        for each in scored
+    )
+    for item in scored:
+        reading = item.reading
+        is_low = (
+            aloft and "altitude" in CATALOGUE[reading.name].depends_on and _is_at_sea_level(reader, reading)
+        )
+        if is_plausible(reading.name, reading.value) and not is_low and not is_set_aside(reading, reader):
+            grouped[reading.name].append(item)
+    return {name: grouped[name] for name in WORDINGS if name in grouped}
+
+
+def is_set_aside(reading: Reading, reader: Reader) -> bool:
+    """Whether it is the value of another revision or design, of another owner, or of other people's work."""
+    return reading.set_aside or is_not_the_platforms(reading, reader) or is_anothers(reading, reader)
 
 
 def settle_evidence(reader: Reader, scored: list[Scored]) -> Evidence:
-    by_name = defaultdict(list)
-    for item in scored:
-        if is_plausible(item.reading.name, item.reading.value):
-            by_name[item.reading.name].append(item)
-    rows, candidates = list[Row](), list[Row]()
-    for name in WORDINGS:
-        aloft = any(row.name == "altitude" and row.value > NEAR_SEA_LEVEL for row in rows)
-        if aloft and "altitude" in CATALOGUE[name].depends_on:
-            by_name[name] = [item for item in by_name[name] if not _is_at_sea_level(reader, item.reading)]
-        own = [item for item in by_name[name] if not is_not_the_platforms(item.reading, reader)]
-        settled, unsettled = settle(own)
-        if name == "transmit_power" and not settled and not unsettled:  # power control may want a sensor's
-            unsettled = offered(by_name[name])
-        if settled and settled.reading.other_value is not None:
-            unsettled = [settled]
-            settled = None
-        rows += [cited_row(reader, settled.reading)] if settled else []
-        candidates += [row for item in unsettled for row in _candidate_rows(reader, item.reading)]
-    return Evidence(
-        Table(tuple(rows), tuple(candidates)), _other_rows(reader, [item.reading for item in scored])
-    )
+    rows, conflicting = list[Row](), list[Row]()
+    for readings in by_parameter(reader, scored).values():
+        values = rank(readings)
+        if values[0].best.reading.value > WORDINGS[values[0].best.reading.name].offered_above:
+            continue
+        if values[0].definite >= CERTAIN and values[0].best.reading.other_value is None:
+            rows.append(cited_row(reader, values[0].best.reading))
+        else:
+            conflicting += [
+                row for each in _conflicting(values) for row in value_rows(reader, each.best.reading)
+            ]
+    named = [item.reading for item in scored if item.reading.tie != "context"]
+    return Evidence(Table(tuple(rows), tuple(conflicting)), _other_rows(reader, named))
 
 
-def _candidate_rows(reader: Reader, reading: Reading) -> list[Row]:
+def _conflicting(values: list[Value]) -> list[Value]:
+    """The named values that between them are surely the parameter's, though no one of them is."""
+    named = [
+        value
+        for value in values[:MOST_CONFLICTING]
+        if value.probability >= values[0].probability / 4
+        and value.best.reading.tie != "context"
+        and value.best.reading.statement.doubt in ("", "list")
+    ]
+    are_several = len(named) > 1 or any(value.best.reading.other_value is not None for value in named)
+    return named if are_several and sum(value.probability for value in named) >= CERTAIN else []
+
+
+def value_rows(reader: Reader, reading: Reading) -> list[Row]:
     """One row, or one for each way to read its figures."""
     row = cited_row(reader, reading)
     if reading.other_value is None:
@@ -81,7 +128,9 @@ def _is_at_sea_level(reader: Reader, reading: Reading) -> bool:
 def cited_row(reader: Reader, reading: Reading) -> Row:
     page, label = reader.document.pages[reading.page], reading.label
     notes = {
+        reading.design: bool(reading.design),
         "maximum": is_maximum(reading),
+        "a whole antenna's": reading.value > WORDINGS[reading.name].offered_above,
         "one over the stated inefficiency": reading.naming.reciprocal,
         f"by the document's definition of {label.text}": reading.tie == "definition",
         f"by the customary meaning of {label.text}": reading.tie == "custom",
@@ -95,9 +144,8 @@ def cited_row(reader: Reader, reading: Reading) -> Row:
 def _quote_start(reading: Reading) -> int:
     """Where the quote starts. A passing mention is quoted from its sentence's start, to show its owner."""
     label, opening = reading.label, reading.statement.scope[0]
-    return (
-        opening if label.form == "mention" and 0 < label.start - opening <= LONGEST_LEAD_IN else label.start
-    )
+    is_passing = label.form == "mention" and reading.tie != "context"
+    return opening if is_passing and 0 < label.start - opening <= LONGEST_LEAD_IN else label.start
 
 
 def _other_rows(reader: Reader, readings: list[Reading]) -> tuple[OtherRow, ...]:

@@ -117,7 +117,7 @@ def _with_its_owner(run: Run, label: Label) -> tuple[Label, ...]:
 def _doubt(run: Run, links: list[str], is_bounded: bool) -> str:
     is_moved = links == ["to"] and not _SETTING.search(run.text, run.scope[0], run.start)  # "lowered to"
     is_moved = is_moved and not run.search_before(_SENT_TO, 70)
-    return "bound" if is_bounded or is_moved or _OPEN_END.match(run.text, run.quantities[0].end) else ""
+    return "bound" if is_bounded or _OPEN_END.match(run.text, run.quantities[0].end) else "change" * is_moved
 
 
 def _is_linked(links: list[str], quantity: Quantity, form: Form) -> bool:

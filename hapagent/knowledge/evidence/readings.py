@@ -9,6 +9,7 @@ from typing import Literal
 
 from hapagent.knowledge.document import Document
 from hapagent.knowledge.evidence.cells import table_statements
+from hapagent.knowledge.evidence.designs import Designs
 from hapagent.knowledge.evidence.idioms import idioms, subject_of
 from hapagent.knowledge.evidence.names import (
     WORDINGS,
@@ -33,8 +34,8 @@ from hapagent.knowledge.evidence.statement import Label, Statement
 from hapagent.knowledge.evidence.symbols import Symbols
 from hapagent.parameters.catalogue import CATALOGUE
 
-#: How a value is tied: by a name, an idiom, a symbol that the document defines, or a customary symbol.
-Tie = Literal["name", "idiom", "definition", "custom"]
+#: What ties a value: a name, an idiom, a defined or a customary symbol, or only the words around it.
+Tie = Literal["name", "idiom", "definition", "custom", "context"]
 
 TOPIC_SPACING = 20_000  # characters; a document on a topic mentions it at least this often
 SUBJECT_SPACING = 4_000  # characters; and its main subject this often
@@ -57,6 +58,8 @@ class Reading:
     block: the span of its paragraph or table
     subject: whose it is by its sentence or heading, if its name does not say
     other_value: what else the same figures may mean, as 1.200 may be 1.2 or 1200
+    design: the revision or alternative that it is for, such as "Rev B", if the document has several
+    set_aside: that design is not the document's current or chosen one
     """
 
     naming: Naming
@@ -68,6 +71,8 @@ class Reading:
     block: tuple[int, int]
     subject: str
     other_value: float | None = None
+    design: str = ""
+    set_aside: bool = False
 
     @property
     def name(self) -> str:
@@ -82,7 +87,7 @@ class Reader:
         self.texts, self._decimal_marks = regular_notation([plain(page.text) for page in document.pages])
         self._offsets = [0, *accumulate(len(text) + 1 for text in self.texts)]
         whole = "\n".join(self.texts)
-        self._symbols, self._lower = Symbols(whole), whole.lower()
+        self._symbols, self._designs, self._lower = Symbols(whole), Designs(whole), whole.lower()
         self._blocks = [list(_BLOCK.finditer(text)) for text in self.texts]
         self.sections = Sections(self.texts)
         self._topics: dict[str, bool] = {}
@@ -98,8 +103,7 @@ class Reader:
     def read(self, statement: Statement, page: int, block: tuple[int, int]) -> Reading | None:
         """Tie a statement to a parameter. Of two ways to read its figures, a lone plausible one is taken."""
         quantity = statement.quantity
-        figures = _FIGURES.match(self.texts[page], quantity.start)
-        factor = statement.other_factor or (other_reading(figures[1], self._decimal_marks) if figures else 1)
+        factor = self._other_factor(statement, page)
         first = self._read(statement, page, block)
         if factor == 1:
             return first
@@ -110,11 +114,34 @@ class Reader:
         plausible = [each for each in both if each and is_plausible(each.name, each.value)]
         if len(plausible) == 2:
             low, high = plausible[0].naming.parameter.usual or plausible[0].naming.parameter.possible
-            is_grouped = figures and self._decimal_marks == "" and looks_grouped(figures[1], quantity.unit)
-            if is_grouped and not statement.other_factor and low <= plausible[0].value <= high:
+            if self.is_clear(statement, page) and low <= plausible[0].value <= high:
                 return first
             return replace(plausible[0], other_value=plausible[1].value)
         return plausible[0] if plausible else first
+
+    def is_clear(self, statement: Statement, page: int) -> bool:
+        """Whether its figures can be read in only one way."""
+        quantity = statement.quantity
+        figures = _FIGURES.match(self.texts[page], quantity.start)
+        is_grouped = figures and self._decimal_marks == "" and looks_grouped(figures[1], quantity.unit)
+        is_plain = self._other_factor(statement, page) == 1 or (is_grouped and not statement.other_factor)
+        return bool(is_plain) and not self._may_be_flattened(self.texts[page], quantity)
+
+    def in_its_design(self, reading: Reading) -> Reading:
+        """The reading with its design. Where none is chosen, a design's value is one of several."""
+        if not self._designs.standing:
+            return reading
+        page, statement = reading.page, reading.statement
+        heading = f"{self.lead_in(reading)} {self.sections.at(page, reading.block[0]).title}"
+        design, standing = self._designs.of(statement, self.texts[page], reading.block[0], heading)
+        if design and statement.doubt in ("", "list", "change"):
+            is_list = standing == "open" or (statement.doubt == "list" and reading.label.form != "table")
+            statement = replace(statement, doubt="list" if is_list else "")
+        return replace(reading, statement=statement, design=design, set_aside=standing == "other")
+
+    def _other_factor(self, statement: Statement, page: int) -> float:
+        figures = _FIGURES.match(self.texts[page], statement.quantity.start)
+        return statement.other_factor or (other_reading(figures[1], self._decimal_marks) if figures else 1)
 
     def _read(self, statement: Statement, page: int, block: tuple[int, int]) -> Reading | None:
         quantity, text = statement.quantity, self.texts[page]
@@ -132,7 +159,7 @@ class Reader:
                 naming = replace(naming, fit="other")
             elif naming.loose and label.holder and stem(label.holder) not in words.understood:
                 naming = replace(naming, fit="other" if naming.fit == "other" else "qualified")
-            return Reading(naming, value, tie, label, statement, page, block, subject)
+            return self.in_its_design(Reading(naming, value, tie, label, statement, page, block, subject))
         return None
 
     def is_on_topic(self, name: str) -> bool:

@@ -1,52 +1,15 @@
-"""How likely a reading is to be the document's own nominal value. All the weights are here."""
+"""What speaks for and against a reading as the document's own nominal value. `weights` says how much."""
 
 import math
 import re
 
 from hapagent.knowledge.evidence import english
+from hapagent.knowledge.evidence.context import context_features
 from hapagent.knowledge.evidence.names import WORDINGS
 from hapagent.knowledge.evidence.readings import Reader, Reading
 from hapagent.parameters.units import COUNT
 
-ENOUGH = 2.0  # the score that settles a value
-MARGIN = 1.5  # its lead over any other value
-FIRM = 3.0  # a score below this needs that much more of a lead
-WORTH_SHOWING = 0.5
 NEAR, PARAGRAPH = 200, 1000  # characters
-
-WEIGHTS = {
-    "table": 4.5,
-    "assignment": 3.0,
-    "mention": 2.0,
-    "qualified name": -1.0,
-    "customary symbol": -0.5,
-    "idiom": -0.5,
-    "counted": -0.5,
-    "counted in passing": -1.0,
-    "maximum": -1.0,
-    "set-up words": 1.0,
-    "the default": 1.0,
-    "no owner in sight": -1.5,
-    "qualified definition": -1.0,
-    "about the system at hand": 0.5,
-    "about such systems at large": -0.5,
-    "among other parameters": 1.0,
-    "set-up section": 0.5,
-    "background section": -1.5,
-    "cited or past": -1.5,
-    "a case or a result": -1.5,
-    "in a caption": -2.0,
-    "an example": -2.0,
-    "someone else's": -4.0,
-    "one of a series": -2.0,
-    "beside its namesakes": -4.0,
-    "off topic": -4.0,
-    "one figure's": -1.5,
-    "results section": -1.0,
-    "a test article's": -2.0,
-}
-# These lose to a conflicting value, but are no reason to doubt a lone value.
-SECOND_BEST = {"maximum", "one figure's", "results section", "a test article's"}
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -137,34 +100,57 @@ def _antecedent(reading: Reading, text: str) -> str:
     return text[max(reading.block[0], start - NEAR) : start] if _PRONOUN.match(text[start:end]) else ""
 
 
-def features(reading: Reading, reader: Reader, around: list[Reading]) -> list[str]:
-    """The keys of WEIGHTS that hold. around: the readings before and after it on its page."""
-    naming, start = reading.naming, reading.statement.quantity.start
+def features(reading: Reading, reader: Reader, around: list[Reading]) -> tuple[str, ...]:
+    """around: the named readings before and after it on its page"""
+    statement, usual = reading.statement, reading.naming.parameter.usual
     near = [
         each
         for each in around
-        if each.block == reading.block or abs(each.statement.quantity.start - start) < NEAR
+        if each.block == reading.block or abs(each.statement.quantity.start - statement.quantity.start) < NEAR
     ]
-    in_background = (
-        reading.label.form != "table" and reader.sections.at(reading.page, start).sort == "background"
-    )
-    dimensions = [each for each in near if each.name in WORDINGS[reading.name].apart_from]
+    is_prose = reading.label.form != "table"
+    in_background = is_prose and reader.sections.at(reading.page, reading.block[0]).sort == "background"
+    owners = reading.naming.words & english.ACTORS or {reading.subject} & english.PLATFORMS
+    before = reader.texts[reading.page][statement.scope[0] : statement.quantity.start]
+    in_sentence = (each for each in near if each.statement.scope == statement.scope)
+    namesakes = [each for each in in_sentence if each.name == reading.name and each.value != reading.value]
     holds = {
+        **(context_features(reading, reader) if reading.tie == "context" else _naming(reading, reader, near)),
+        **(_sentence_features(reading, reader) if is_prose else {}),
+        f"a {statement.doubt}": statement.doubt in ("list", "range", "bound", "change"),
+        "maximum": is_maximum(reading),
+        "an upper bound": is_maximum(reading) and WORDINGS[reading.name].maximum == "bound",
+        "another craft's": bool(owners & english.PLATFORMS) and english.HIGH_PLATFORMS.isdisjoint(owners),
+        "unusual": usual is not None and not usual[0] <= reading.value <= usual[1],
+        "unnamed, beside a named one": reading.tie == "context" and bool(namesakes),
+        "an aside": before.rfind("(") > before.rfind(")") and (reading.tie == "context" or bool(namesakes)),
+        "among other parameters": len({each.name for each in near}) >= 3 and not in_background,
+        "the high platform's": not english.HIGH_PLATFORMS.isdisjoint(owners),
+        "the current design's": bool(reading.design) and not statement.doubt,
+    }
+    return tuple(feature for feature, present in holds.items() if present)
+
+
+def _naming(reading: Reading, reader: Reader, near: list[Reading]) -> dict[str, bool]:
+    naming = reading.naming
+    namesakes = [each.name for each in near if each.name in WORDINGS[reading.name].apart_from]
+    return {
         reading.label.form: True,
         "qualified name": naming.fit == "qualified",
         "qualified definition": naming.fit == "qualified" and reading.tie == "definition",
+        "loose name": naming.loose,
+        "defined symbol": reading.tie == "definition",
         "customary symbol": reading.tie == "custom",
         "idiom": reading.tie == "idiom",
-        "maximum": is_maximum(reading),
-        "among other parameters": len({each.name for each in near}) >= 3 and not in_background,
+        "a total": "total" in naming.words,
+        "for each": "each" in naming.words,
+        "the receiver's": "receive" in naming.words and "receive" not in reading.name,
         "one of a series": any(_continues(reading, each, reader.texts[reading.page]) for each in near),
         "beside its namesakes": naming.loose
         and reading.tie == "name"
-        and any(reader.is_on_topic(each.name) for each in dimensions),
+        and any(map(reader.is_on_topic, namesakes)),
         "off topic": naming.loose and not reader.is_on_topic(reading.name),
-        **({} if reading.label.form == "table" else _sentence_features(reading, reader)),
     }
-    return [feature for feature, present in holds.items() if present]
 
 
 def _continues(reading: Reading, other: Reading, text: str) -> bool:
@@ -176,6 +162,7 @@ def _continues(reading: Reading, other: Reading, text: str) -> bool:
         and alike
         and not _SET_UP.search(text, *reading.statement.scope)
         and other.block != reading.block
+        and other.design == reading.design
         and not other.statement.doubt
         and not math.isclose(other.value, reading.value, rel_tol=0.02)
     )
@@ -190,6 +177,7 @@ def _needs_an_owner(reading: Reading, text: str) -> bool:
         label.form == "mention"
         and text.endswith(("at ", "At "), 0, label.start)
         and not label.text.startswith("the")
+        and len(reading.naming.words) == 1
     )
 
 
@@ -215,10 +203,8 @@ def _sentence_features(reading: Reading, reader: Reader) -> dict[str, bool]:
     in_passing = reading.label.form == "mention"
     counted = in_passing and reading.naming.parameter.kind is COUNT and not set_up and reading.tie != "idiom"
     return {
-        "set-up words": set_up,
         "the default": says(_DEFAULT),
         "no owner in sight": _needs_an_owner(reading, text) and not _names_an_owner(reading, sentence),
-        "set-up section": section in ("set-up", "results"),
         "results section": section == "results" and not (on_a_figure or says(_DEFAULT)),
         "background section": section == "background" and not re.search(r"\b(?:[Ww]e|[Oo]ur)\b", sentence),
         "counted": counted,
@@ -231,7 +217,6 @@ def _sentence_features(reading: Reading, reader: Reader) -> dict[str, bool]:
         "a test article's": bool(_TEST_ARTICLE.search(_antecedent(reading, text) + lead_in)),
         "in a caption": bool(in_a_caption),
         "an example": bool(_EXAMPLE.search(lead_in)),
-        "someone else's": is_anothers(reading, reader),
     }
 
 

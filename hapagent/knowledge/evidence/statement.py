@@ -32,7 +32,7 @@ class Statement:
     labels: the phrases that may name it, the likeliest first
     symbol: the symbol that it is assigned to, as a label
     scope: the span of its sentence or row
-    doubt: why it is not one definite value: "range", "list", "bound", or "cap" for "up to"
+    doubt: why it is not one definite value: "range", "list", "bound", "cap" ("up to"), "change" ("raised to")
     part: the heading of its part of a table
     other_factor: if not 0, the number may also mean this many times as much, as under "C_D × 10^3"
     """

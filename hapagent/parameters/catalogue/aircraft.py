@@ -1,6 +1,6 @@
 """Parameters of a solar aircraft and its wing."""
 
-from hapagent.parameters.parameter import Default, Parameter
+from hapagent.parameters.parameter import Default, Parameter, Wording
 from hapagent.parameters.units import (
     ANGLE,
     AREA,
@@ -17,6 +17,8 @@ from hapagent.parameters.units import (
 )
 
 _ZEPHYR = "about Zephyr S's"
+_WINGED = r"\bwings?\b|wingspan|aircraft|a[ie]ro?plane"
+_TAIL = "tail fin stabilizer stabiliser elevator rudder aileron blade propeller"
 USUAL_MAX_LIFT = 1.45
 
 #: Only an aircraft has these, so one that is stated tells the kind of vehicle.
@@ -29,6 +31,7 @@ PARAMETERS = (
         aliases=("span", "wingspan"),
         symbols=("b",),
         default=Default(25, "Zephyr S's"),
+        wording=Wording(names="wing span", loose="span", other_owners=_TAIL, topic=_WINGED),
     ),
     Parameter(
         "wing_area",
@@ -38,6 +41,7 @@ PARAMETERS = (
         aliases=("planform area",),
         symbols=("S",),
         cues=("wing",),
+        wording=Wording(names="wing area", other_owners=_TAIL),
     ),
     Parameter(
         "aspect_ratio",
@@ -47,6 +51,9 @@ PARAMETERS = (
         (5, 50),
         symbols=("AR",),
         default=Default(23, "Dawn's"),
+        wording=Wording(
+            names="wing aspect ratio", loose="aspect ratio", owners="wing", other_owners=_TAIL, topic=_WINGED
+        ),
     ),
     Parameter(
         "wing_chord",
@@ -111,6 +118,7 @@ PARAMETERS = (
         aliases=("oswald", "oswald factor", "oswald efficiency factor", "span efficiency"),
         symbols=("e",),
         default=Default(0.9, "a long, tapered wing", (0.8, 0.95)),
+        wording=Wording(names="span efficiency factor"),
     ),
     Parameter("induced_drag_coefficient", "Drag coefficient due to lift", RATIO, (0, 10), aliases=("cdi",)),
     Parameter("polar_drag_coefficient", "Drag coefficient of the aircraft, from its polar", RATIO, (0, 10)),

@@ -55,7 +55,7 @@ PARAMETERS = (
             loose="transmit antenna gain|transmitter antenna gain|hap antenna gain|"
             "transmitter and receiver antenna gain",
             beside="directional",
-            plausible=(-30, 15),
+            offered_above=15,
         ),
         default=Default(3, PAPER, (0, 8), origin="reference"),
     ),

@@ -34,6 +34,7 @@ PARAMETERS = (
         (-90, 90),
         cues=("lat",),
         default=Default(40, "a middle latitude"),
+        wording=Wording(names="latitude", maximum="bound"),
     ),
     Parameter(
         "longitude",
@@ -99,7 +100,9 @@ PARAMETERS = (
         symbols=("η_PV", "η_solar"),
         cues=("cell", "cells", "solar", "panel", "panels", "pv", "array"),
         wording=Wording(
-            loose="cell efficiency|panel efficiency", other_owners="fuel battery", topic="solar|photovoltaic"
+            loose="cell efficiency|panel efficiency|module efficiency|array efficiency",
+            other_owners="fuel battery",
+            topic="solar|photovoltaic",
         ),
         default=Default(0.22, "silicon modules, as flown on AtlantikSolar", (0.18, 0.28)),
     ),
@@ -408,6 +411,9 @@ PARAMETERS = (
             "mtow",
         ),
         cues=("weighs", "mass", "weight"),
+        wording=Wording(
+            names="take-off mass|take-off weight|mtow", loose="total mass|total weight", maximum="same"
+        ),
     ),
     Parameter("max_structure_mass", "Heaviest structure with which the design closes", MASS, (0, 1e9)),
     Parameter("max_payload_mass", "Heaviest payload with which the design closes", MASS, (0, 1e9)),

@@ -1,6 +1,6 @@
 """Parameters of buoyancy, and of the envelope that holds the gas."""
 
-from hapagent.parameters.parameter import Default, Parameter
+from hapagent.parameters.parameter import Default, Parameter, Wording
 from hapagent.parameters.units import (
     AREA,
     AREAL_DENSITY,
@@ -129,6 +129,7 @@ PARAMETERS = (
         (-1e5, 1e6),
         aliases=("overpressure", "gauge pressure", "differential pressure", "pressure difference"),
         cues=("gauge",),
+        wording=Wording(names="superpressure"),
     ),
     Parameter(
         "hoop_tension",

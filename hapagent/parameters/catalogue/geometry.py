@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hapagent.parameters.parameter import Default, Parameter
+from hapagent.parameters.parameter import Default, Parameter, Wording
 from hapagent.parameters.units import ANGLE, AREA, COUNT, FREQUENCY, LENGTH, SPEED, TIME
 
 _GROUND = (0, 2e7)
@@ -23,6 +23,9 @@ PARAMETERS = (
             "angle of arrival",
         ),
         default=Default(90, "straight below the platform", (10, 90)),
+        wording=Wording(
+            names="elevation angle", loose="elevation", others="sun solar azimuth tilt beam", maximum="bound"
+        ),
     ),
     Parameter(
         "ground_distance",
@@ -85,6 +88,7 @@ PARAMETERS = (
         ANGLE,
         (1e-3, 180),
         aliases=("beam width", "half power beamwidth", "3 db beamwidth", "hpbw"),
+        wording=Wording(names="beamwidth|half power beamwidth"),
     ),
     Parameter(
         "footprint_radius",

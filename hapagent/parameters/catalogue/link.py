@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hapagent.parameters.parameter import Default, Parameter
+from hapagent.parameters.parameter import Default, Parameter, Wording
 from hapagent.parameters.units import (
     ANGLE,
     ATTENUATION,
@@ -43,6 +43,7 @@ _ANTENNAS = (
         LENGTH,
         (0.01, 100),
         aliases=("dish", "dish size", "antenna diameter", "aperture diameter", "reflector diameter"),
+        wording=Wording(loose="dish", topic="antenna"),
     ),
     Parameter(
         "aperture_efficiency",
@@ -63,6 +64,7 @@ _ANTENNAS = (
         _DBM,
         (1e-12, 1e14),
         aliases=("effective isotropic radiated power", "equivalent isotropic radiated power"),
+        wording=Wording(names="eirp|effective isotropically radiated power", others="density"),
     ),
     Parameter(
         "eirp_density",
@@ -227,6 +229,7 @@ _RECEIVER = (
         TEMPERATURE,
         (1, 1e9),
         aliases=("system noise temperature", "system temperature", "tsys"),
+        wording=Wording(loose="noise temperature|system temperature", others="antenna sky lna"),
     ),
     Parameter(
         "g_over_t",
@@ -234,6 +237,7 @@ _RECEIVER = (
         DB_PER_KELVIN,
         (-100, 100),
         aliases=("g/t", "figure of merit"),
+        wording=Wording(names="gain to noise temperature"),
     ),
     _decibels(
         "snr", "Signal-to-noise ratio", "signal to noise ratio|c/n|cnr|carrier to noise ratio|mean snr"

@@ -1,6 +1,6 @@
 """Parameters of a propeller, of its place on the hull, and of a CFD run."""
 
-from hapagent.parameters.parameter import PAPER, Default, Parameter
+from hapagent.parameters.parameter import PAPER, Default, Parameter, Wording
 from hapagent.parameters.units import (
     AREA,
     COUNT,
@@ -23,6 +23,7 @@ PARAMETERS = (
         (0.02, 60),
         aliases=("propeller diameter", "prop diameter"),
         cues=("propeller", "prop"),
+        wording=Wording(),
     ),
     Parameter(
         "num_blades",

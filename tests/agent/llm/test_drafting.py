@@ -16,7 +16,7 @@ SHIP = """# Skua: a stratospheric airship
 We consider a high-altitude platform (HAP) that operates at an altitude of 20 km. The hull length is 140 m.
 The hull diameter is 34 m, and the hull volume is 85,000 m³. The tail drag correction factor is 1.12.
 
-Bench trials of the motor gave 91% for its efficiency once it was warm.
+In a typical bench trial the motor gave 91% for its efficiency once it was warm.
 
 The canteen seats a large crew, and its menu changes with the season.
 """

@@ -354,7 +354,7 @@ def test_what_is_not_the_papers_own_parameter_is_left_out(text):
         ("α is the learning rate.\n\nHere α is the path loss exponent. We set α = 0.5.", {}),
         ("f_c is the CPU frequency. We set f_c = 2 GHz.", {}),
         ("P_max denotes the peak propulsion power. We set P_max = 300 W.", {}),
-        ("h is the altitude. The cell radius h = 500 m is fixed.", {}),
+        ("h is the altitude. The rotor radius h = 500 m is fixed.", {}),
         ("K is the number of users. The sum runs over k = 1, 2, ..., K, and 2/K = 4.", {}),
     ],
 )

@@ -1,12 +1,13 @@
 """Write the pages under docs/ that come from the code itself. Run it as `make docs`."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import click
+from typer.testing import CliRunner
 
 from hapagent.agent.reproduce import reproduce
-from hapagent.cli import main
+from hapagent.cli import COMMANDS, main
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.parameter import Parameter
 from hapagent.parameters.units import KINDS
@@ -51,16 +52,29 @@ def parameters_page() -> str:
     )
 
 
-def _helps(command: click.Command, name: str, parent: click.Context | None) -> Iterator[str]:
-    context = click.Context(command, parent, name, terminal_width=100, **command.context_settings)
-    yield f"## {context.command_path}\n\n```text\n{command.get_help(context)}\n```\n"
-    if isinstance(command, click.Group):
-        for child in command.list_commands(context):
-            yield from _helps(command.get_command(context, child), child, context)
+def _helps() -> Iterator[str]:
+    """Of the program, and of each command that is no group."""
+    seen: set[str] = set()
+    for path in ("", *(path for path, (_, *examples) in COMMANDS.items() if examples)):
+        shown = CliRunner().invoke(
+            main, [*path.split(), "-h"], env={"COLUMNS": "110"}, prog_name="hapagent", terminal_width=110
+        )
+        entries = re.split(r"\n(?! {8})", shown.stdout)  # a flag's further lines are indented
+        known = [each for each in entries if each.startswith("  -") and " ".join(each.split()) in seen]
+        seen |= {" ".join(each.split()) for each in entries}
+        text = "\n".join(each for each in entries if each not in known)
+        flags = ", ".join(each.split()[0] for each in known if "--help" not in each)
+        text = re.sub(
+            r"Options:\n\n",
+            "",
+            text.replace("Options:\n", f"Options:\n  As above: {flags}\n" if flags else "Options:\n"),
+        )
+        yield f"## hapagent {path}".strip() + f"\n\n```text\n{text}```\n"
 
 
 def commands_page() -> str:
-    return "\n".join([f"# Commands\n\n{GENERATED}\n", *_helps(main, "hapagent", None)])
+    more = "`hapagent solve NAME --help` lists the flags of a study or a quantity, with their defaults."
+    return "\n".join([f"# Commands\n\n{GENERATED}\n\n{more}\n", *_helps()])
 
 
 def validation_page() -> str:

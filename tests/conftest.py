@@ -1,8 +1,8 @@
 import os
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import settings
+from typer.testing import CliRunner
 
 from hapagent.cli import main
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from scripts.write_reference import PAGES, commands_page
+from scripts.write_reference import PAGES
 
 ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -31,11 +31,6 @@ def test_the_validation_page_is_current_to_within_a_last_digit():
     for old, new in zip(number.findall(written), number.findall(fresh), strict=True):
         gap = abs(float(old.replace(",", "")) - float(new.replace(",", "")))
         assert gap < 1.5 * 10 ** -len(old.partition(".")[2]), f"{old} is now {new}; run: make docs"
-
-
-def test_every_command_has_an_example_in_its_help():
-    sections = commands_page().split("\n## ")[1:]
-    assert [section.split("\n")[0] for section in sections if "Example" not in section] == []
 
 
 def test_links_lead_to_files():

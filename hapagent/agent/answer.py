@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -33,6 +34,7 @@ class Answer:
     ranked: the outcome ranks the inputs
     account: if an LLM wrote the headline, its steps and quotes
     request, citations: what was asked, and where its documents were found, for reports
+    case_labels: the index of the data frame whose rows were its cases
     """
 
     study: Study
@@ -50,6 +52,12 @@ class Answer:
     account: Account | None = None
     request: Request | None = field(default=None, compare=False)
     citations: "Citations | None" = field(default=None, compare=False)
+    case_labels: Any = field(default=None, compare=False)
+
+    @property
+    def design(self) -> str | None:
+        """The named design in force, as NAME@VERSION."""
+        return self.citations.design if self.citations else None
 
     @property
     def results(self) -> dict[str, Any]:
@@ -68,5 +76,16 @@ class Answer:
     def with_cautions(self, *cautions: str) -> "Answer":
         return replace(self, outcome=replace(self.outcome, cautions=(*cautions, *self.outcome.cautions)))
 
+    def to_frame(self) -> Any:
+        """A pandas data frame of the results in SI, with a row for each point."""
+        from hapagent.report.notebook import answer_frame
+
+        return answer_frame(self)
+
     def __repr__(self) -> str:
-        return f"<Answer: {self.outcome.headline}>"
+        return f"<Answer: {shorten(self.outcome.headline, 200)}>"
+
+    def _repr_html_(self) -> str:
+        from hapagent.report.notebook import answer_html
+
+        return answer_html(self)

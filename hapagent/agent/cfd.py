@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from hapagent.agent.answer import Answer
+from hapagent.agent.designs import REFERENCE
+from hapagent.agent.direct import from_design
 from hapagent.agent.run import run_request
-from hapagent.agent.versions import with_tables
+from hapagent.agent.sources import Params
 from hapagent.engine.request import Request
 from hapagent.errors import Refusal, UsageError
+from hapagent.models.air import AIR_PARAMETERS
+from hapagent.models.hull import DIMENSIONS
 from hapagent.outputs import as_output
 from hapagent.parameters.paths import relative
-from hapagent.studies.cfd import audit as audit_study
 from hapagent.studies.cfd import read as read_study
 from hapagent.studies.cfd import write as write_study
 from hapagent.studies.cfd.folder import Case, case_files, open_case
@@ -30,15 +33,14 @@ JUDGE_EVERY = 20  # iterations
 CELLS_PER_CORE = 20_000  # with fewer, MPI's messages cost more than a further core gains
 
 
-def write(case: Path, params: Sequence[Path] = (), table: int | None = None, **inputs: Any) -> Answer:
-    return solve_once(write_study.STUDY, {**inputs, "case": case}, params, table)
-
-
-def audit(
-    case: Path | None = None, params: Sequence[Path] = (), table: int | None = None, **inputs: Any
+def write(
+    case: Path,
+    design: str | None = None,
+    params: Sequence[Path] = (),
+    table: int | None = None,
+    **inputs: Any,
 ) -> Answer:
-    """The audit's own failed checks are returned, not raised."""
-    return solve_once(audit_study.STUDY, {**inputs, "case": case}, params, table, strict=False)
+    return solve_once(write_study.STUDY, {**inputs, "case": case}, params, table, design)
 
 
 def read(
@@ -48,6 +50,8 @@ def read(
     force: bool = False,
     **inputs: Any,
 ) -> Answer:
+    for name in inputs.keys() & {"altitude", *DIMENSIONS, *AIR_PARAMETERS}:
+        raise UsageError(f"A case has its own {name}. Leave that flag out.")
     if inputs.get("inflow"):
         read = [file for case in cases for file in case_files(case)]
         inputs["inflow"] = as_output(inputs["inflow"], force, read)
@@ -81,15 +85,21 @@ def run(
 
 
 def solve_once(
-    study: Study, inputs: Mapping[str, Any], params: Sequence[Path], table: int | None, *, strict: bool = True
+    study: Study,
+    inputs: Mapping[str, Any],
+    params: Sequence[Params],
+    table: int | None,
+    design: str | None = REFERENCE,
+    *,
+    strict: bool = True,
 ) -> Answer:
     """A study that reads or writes files, and so takes no sweep. strict: refuse if its own checks fail."""
     try:
-        request, citations = with_tables(Request(study).with_inputs(inputs), table, params)
+        request, citations = from_design(Request(study).with_inputs(inputs), design, table, params)
         for name in (name for name, given in request.values.items() if not isinstance(given, int | float)):
             raise UsageError(f"'{study.name}' takes one value of {name}, not a range or bounds.")
         answer = run_request(request, citations, strict=strict)
     except Refusal as refusal:
         refusal.study = study.name
         raise
-    return replace(answer, request=request, citations=citations)
+    return replace(answer, request=request, citations=citations).with_cautions(*citations.cautions())

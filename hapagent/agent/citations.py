@@ -21,10 +21,14 @@ class Citations:
 
     files: the parameter files in use. A cited file is sought beside them, here, and then in the library.
     recorded: what saved tables say that they were made from. That very text is preferred.
+    design: the named design in force
     """
 
-    def __init__(self, files: Sequence[Path] = (), recorded: Sources | None = None) -> None:
-        self._files = list(files)
+    def __init__(
+        self, files: Sequence[Path] = (), recorded: Sources | None = None, design: str | None = None
+    ) -> None:
+        self.design, self._files = design, list(files)
+        self.remarks: list[str] = []
         self._folders = [*(file.parent for file in files), Path()]
         self._recorded = dict(recorded or {})
         self._library = Library()
@@ -63,7 +67,8 @@ class Citations:
             for name, source in now.items()
             if self._recorded.get(name, source).get("sha256") != source["sha256"]
         ]
-        return [*filter(None, (place.caution for place in places if isinstance(place, Record))), *changed]
+        shelved = (place.caution for place in places if isinstance(place, Record))
+        return [*self.remarks, *filter(None, shelved), *changed]
 
     def _read(self, name: str, place: Record | Path) -> None:
         if isinstance(place, Record):

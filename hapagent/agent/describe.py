@@ -10,7 +10,6 @@ from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.options import Option
 from hapagent.parameters.parameter import Parameter
 from hapagent.parameters.table import Table
-from hapagent.studies import load_study
 from hapagent.studies.study import Study
 
 
@@ -28,9 +27,8 @@ class Description:
     equations: tuple[str, ...]
 
 
-def describe(name: str) -> Description:
-    study = load_study(name)
-    plan = pose(Request(study)).plan
+def describe(study: Study) -> Description:
+    plan = pose(Request(study)).plan if study.queries else {}
     nodes = [node for node in plan.values() if node.name in CATALOGUE]
     used = relations_in(plan)
     inputs = [node.name for node in nodes if not node.by] if study.asked else study.parameters

@@ -1,13 +1,14 @@
 """Fit an efficiency map, and keep it where the other studies can use it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from hapagent.agent.answer import Answer
 from hapagent.agent.cfd import solve_once
+from hapagent.agent.sources import Params
 from hapagent.agent.versions import save_table
 from hapagent.errors import UsageError
 from hapagent.models.airship import FITTED_FOR
@@ -20,12 +21,12 @@ from hapagent.validators.gate import check_table, refuse_failures
 
 
 def fit_samples(
-    samples: Path, params: Sequence[Path] = (), table: int | None = None, **inputs: Any
+    samples: Path, inputs: Mapping[str, Any], params: Sequence[Params], table: int | None, design: str | None
 ) -> Answer:
     """The answer's table is the map, with the design that it holds for."""
-    answer = solve_once(STUDY, {**inputs, "samples": samples}, params, table)
-    design = (uncited(row) for row in answer.table if row.name in FITTED_FOR)
-    fitted = Table((*design, *map_rows(answer.results)))
+    answer = solve_once(STUDY, {**inputs, "samples": samples}, params, table, design)
+    fitted_for = (uncited(row) for row in answer.table if row.name in FITTED_FOR)
+    fitted = Table((*fitted_for, *map_rows(answer.results)))
     refuse_failures(fitted, check_table(fitted))
     return replace(answer, table=fitted)
 

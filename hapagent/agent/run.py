@@ -68,7 +68,7 @@ def _refuse_unused(request: Request, problem: Problem) -> list[str]:
     taken = {option.name for plan in plans for by in relations_in(plan) for option in by.options}
     for option in request.study.own_options if request.study.asked else ():
         if (
-            option.name not in taken
+            option.name not in taken | request.inherited
             and option not in QUERY_OPTIONS
             and problem.options[option.name] != option.read(None)
         ):

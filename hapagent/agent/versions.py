@@ -13,7 +13,7 @@ from hapagent import __version__
 from hapagent.agent.answer import Answer
 from hapagent.agent.citations import Citations, file_source
 from hapagent.agent.run import run_request
-from hapagent.agent.sources import with_saved
+from hapagent.agent.sources import Params, with_saved
 from hapagent.engine.request import Request
 from hapagent.errors import HapagentError, Refusal, UsageError
 from hapagent.outputs import as_output
@@ -23,6 +23,7 @@ from hapagent.parameters.given import given_text
 from hapagent.parameters.options import Options
 from hapagent.parameters.paths import relative, remember_paths, with_relative_paths
 from hapagent.parameters.table import Row, Table
+from hapagent.store.designs import Designs
 from hapagent.store.records import Records, Run, TableVersion
 from hapagent.studies import load_study
 from hapagent.studies.study import Study
@@ -49,16 +50,20 @@ class Saved:
 
 
 def with_tables(
-    request: Request, number: int | None, files: Sequence[Path], force: bool = False
+    request: Request, number: int | None, params: Sequence[Params], force: bool = False
 ) -> tuple[Request, Citations]:
     """Lay a stored table, then parameter files, over a request's layers and under what it sets itself.
 
     It also checks the files that the run will write. force: as for `Output`.
     """
-    stored = [] if number is None else [(_with_results(number), Path())]
-    tables = stored + [(read_table(file), file.parent) for file in files]
+    tables, files = read_tables(number, params), [each for each in params if isinstance(each, Path)]
+    design = next((saved.design for saved, _ in reversed(tables) if saved.design), None)
     recorded = {name: source for saved, _ in tables for name, source in saved.sources.items()}
-    request, citations = with_saved(request, tables), Citations(files, recorded)
+    request, citations = with_saved(request, tables), Citations(files, recorded, design)
+    if tables and not (design or any(saved.study for saved, _ in tables)) and (unused := Designs().default()):
+        citations.remarks.append(
+            f"Your default design, {unused.name}, is not used: the table given replaces it."
+        )
     rows = [row for layer in request.layers for row in layer]
     for name in (o.name for o in request.study.options if o.type == "output" and request.options.get(o.name)):
         inputs = [*input_files(request.study, request.options).values(), *citations.files(rows)]
@@ -68,9 +73,11 @@ def with_tables(
     return request, citations
 
 
-def _with_results(number: int) -> TableFile:
-    records = Records()
-    return replace(records.table(number).saved, results=records.first_results(number))
+def read_tables(number: int | None, params: Sequence[Params]) -> list[tuple[TableFile, Path]]:
+    """Each with the folder in which its files are sought."""
+    if number is not None:
+        params = [replace(Records().table(number).saved, results=Records().first_results(number)), *params]
+    return [(read_table(each), each.parent) if isinstance(each, Path) else (each, Path()) for each in params]
 
 
 def run_cited(request: Request, citations: Citations, jobs: int | None = None) -> Answer:
@@ -96,10 +103,11 @@ def save_run(
     options = {name: value for name, value in answer.options.items() if name in kept and value is not None}
     results = {key: np.asarray(value).item() for key, value in answer.numbers.items()}
     try:
-        content = _content(answer.table, answer.study.name, citations, held)
+        content = table_content(answer.table, answer.study.name, citations, held)
         content["sources"] |= {str(path): file_source(path) for path in files.values()}
         content["options"] = options | {name: str(path) for name, path in files.items()}
         content["options"] |= {"rank": True} if answer.ranked else {}
+        content |= {"design": citations.design} if citations.design else {}
         content["varied"] = {name: given_text(given) for name, given in answer.varied.items()}
         records = Records()
         table = records.add_table(content, asked)
@@ -110,12 +118,17 @@ def save_run(
         return Saved(failure=str(error))
 
 
+def save_if_kept(answer: Answer, asked: str) -> Saved:
+    """Store the run if there is a workspace; none is created."""
+    return save_run(answer, answer.citations or Citations(), asked) if Records().exists() else Saved()
+
+
 def save_table(
     table: Table, made_by: str, *, citations: Citations | None = None, inputs: Sequence[Path] = ()
 ) -> int:
     """Admit and store a table that no run goes with, such as a fitted map. inputs: what it was made from."""
     citations = citations or Citations()
-    content = _content(admit(table, lambda _: (), citations).table, None, citations)
+    content = table_content(admit(table, lambda _: (), citations).table, None, citations)
     content["sources"] |= {os.path.abspath(path): file_source(path) for path in inputs}
     return Records().add_table(content, made_by)
 
@@ -170,6 +183,8 @@ def _revise(
     version: TableVersion, inputs: Mapping[str, str], approved: Sequence[Row], how: str
 ) -> TableVersion:
     saved, citations = version.saved, Citations(recorded=version.saved.sources)
+    if saved.study is None and saved.design:
+        raise UsageError(f"Table {version.number} is the design {saved.design}. Use 'hapagent designs set'.")
     if saved.study is None:
         parameters = {find_parameter(name): text for name, text in inputs.items()}
         rows = tuple(Row(p.name, p.parse(text), "user") for p, text in parameters.items())
@@ -190,7 +205,7 @@ def _with_approved(table: Table, rows: Sequence[Row]) -> Table:
     return table.without(*(row.name for row in rows)).with_defaults(rows)
 
 
-def _content(
+def table_content(
     table: Table, study: str | None, citations: Citations, held: Sequence[Row] = ()
 ) -> dict[str, Any]:
     cited = sorted({row.source.file for row in (*table, *held) if row.source})

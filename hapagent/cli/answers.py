@@ -5,68 +5,30 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
-from functools import wraps
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import click
-
-from hapagent.cli.output import json_option, note, show, show_json
-from hapagent.errors import HapagentError
+from hapagent.cli.output import note, show, show_json
+from hapagent.errors import HapagentError, UsageError
 from hapagent.outputs import Output, as_output, make_folder
 from hapagent.report.formats import FIGURE_FORMATS, REPORT_SUFFIXES, check_export, check_file
 
 if TYPE_CHECKING:
     from hapagent.agent.answer import Answer
 
-Command = Callable[..., None]
 
-params_option = click.option(
-    "--params",
-    multiple=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A parameter table (JSON, TOML or CSV). Repeat it to lay one over another.",
-)
-table_option = click.option(
-    "--table", type=click.IntRange(1, 10**9), metavar="N", help="Start from a stored table."
-)
-_OUTPUT = click.Path(dir_okay=False, path_type=Path)
-export_option = click.option(
-    "--export-table",
-    "exports",
-    multiple=True,
-    type=_OUTPUT,
-    help="Write the parameters as .csv, .md, or .tex with a .bib.",
-)
-force_option = click.option(
-    "--force", is_flag=True, help="Also replace a file that hapagent did not write, or that has changed."
-)
-_DELIVERY_OPTIONS = (
-    json_option,
-    click.option("--csv", "as_csv", is_flag=True, help="Print the results as tidy CSV."),
-    click.option("--report", type=_OUTPUT, metavar="FILE.html", help="Write a self-contained report."),
-    click.option(
-        "--figures",
-        type=click.Path(file_okay=False, path_type=Path),
-        metavar="DIR",
-        help="Draw the figures into this folder.",
-    ),
-    click.option(
-        "--figure-format",
-        "formats",
-        multiple=True,
-        type=click.Choice(FIGURE_FORMATS, case_sensitive=False),
-        help="Repeat it for several. [default: png]",
-    ),
-    export_option,
-    force_option,
-)
-
-
-@dataclass
+@dataclass(kw_only=True)
 class Delivery:
-    """Where and how the user wants answers. The files of a second answer end in -2, and so on."""
+    """Where and how the user wants answers. The files of a second answer end in -2, and so on.
+
+    as_json: Print one JSON document.
+    as_csv: Print the results as tidy CSV.
+    report: Write a self-contained HTML report.
+    figures: Draw the figures into this folder.
+    formats: png (the default), svg or pdf. Repeat it for several.
+    exports: Write the parameters as .csv, .md, or .tex with a .bib.
+    """
 
     as_json: bool = False
     as_csv: bool = False
@@ -81,19 +43,35 @@ class Delivery:
         self._answers, self._failed = 0, False
         self._wants_files = bool(self.report or self.figures or self.exports)
 
+    @classmethod
+    def take(cls, options: dict[str, Any], arguments: list[Any]) -> "Delivery":
+        """Take its options out of a command's, and check them."""
+        delivery = cls(**{field.name: options.pop(field.name) for field in fields(cls)})
+        delivery.check(_named_paths([*arguments, *options.values()]))
+        return delivery
+
     def check(self, inputs: list[Path]) -> None:
         """Fail now, not after the computation, if a file cannot be written."""
         self._inputs = inputs
         if self.as_json and self.as_csv:
-            raise click.UsageError("Choose one of --json and --csv.")
+            raise UsageError("Choose one of --json and --csv.")
         if self.formats and not self.figures:
-            raise click.UsageError("--figure-format goes with --figures DIR.")
+            raise UsageError("--figure-format goes with --figures DIR.")
+        self.formats = tuple(dict.fromkeys(map(str.lower, self.formats or ["png"])))
+        if not set(self.formats) <= set(FIGURE_FORMATS):
+            raise UsageError(f"--figure-format is one of {', '.join(FIGURE_FORMATS)}.")
         if self.figures:
             make_folder(self.figures)
         if self.report:
             check_file(self._output(self.report), REPORT_SUFFIXES)
         for export in self.exports:
             check_export(self._output(export))
+
+    def check_figures(self, study: str) -> None:
+        """Before a long run. Its figures' names are not known yet, but they begin with the study's."""
+        for kind in self.formats:
+            for path in self.figures.glob(f"{study}-*.{kind}") if self.figures else ():
+                self._output(path).check()
 
     def deliver(
         self,
@@ -118,6 +96,8 @@ class Delivery:
                 from hapagent.report.tidy import write_csv
 
                 write_csv(answer, sys.stdout)
+                if answer.design:
+                    note(f"Design: {answer.design}")
                 for warning in answer.warnings:
                     note(f"Warning: {warning}")
             else:
@@ -147,10 +127,9 @@ class Delivery:
                 note(wrote(export_table(answer, self._output(export))) + _left_out(answer, export))
         if self.figures:
             with self._despite_failure(self.figures):
-                kinds = dict.fromkeys(self.formats or ["png"])
                 drawn = [
                     save_figures(answer, self.figures, kind, suffix=suffix, force=self.force)
-                    for kind in kinds
+                    for kind in self.formats
                 ]
                 note(wrote([*chain(*drawn)]) if drawn[0] else "This answer has no figure.")
         if self.report:
@@ -169,21 +148,6 @@ class Delivery:
             note(f"Error: {cause}")
 
 
-def delivery_options(command: Command) -> Command:
-    """Passes `delivery`, once its paths are checked."""
-
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        delivery = Delivery(**{field.name: arguments.pop(field.name) for field in fields(Delivery)})
-        delivery.check(_named_paths(arguments.values()))
-        command(**arguments, delivery=delivery)
-        delivery.finish()
-
-    for option in reversed(_DELIVERY_OPTIONS):
-        option(run)
-    return run
-
-
 def wrote(files: list[Path]) -> str:
     if len(files) > 2:
         return f"Wrote {len(files)} files to {files[0].parent}."
@@ -192,7 +156,7 @@ def wrote(files: list[Path]) -> str:
 
 def _named_paths(arguments: Iterable[Any]) -> list[Path]:
     """Whatever else on the command line may be a file."""
-    items = [item for each in arguments for item in (each if isinstance(each, tuple) else [each])]
+    items = [item for each in arguments for item in (each if isinstance(each, tuple | list) else [each])]
     return [Path(item) for item in items if isinstance(item, str | Path) and not os.path.isdir(item)]
 
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-import click
+import typer
 
 from hapagent.agent.conversation.ask import Reading, Solved
 from hapagent.agent.conversation.turns import Conversation, Reply
@@ -40,7 +40,7 @@ def answer_pipe(conversation: Conversation, delivery: Delivery) -> None:
     """A line that fails does not stop the rest. The exit status is that of the first failure."""
     turns: list[dict[str, Any]] = []
     status = 0
-    for line in map(str.strip, click.open_file("-", encoding="utf-8-sig", errors="replace")):
+    for line in map(str.strip, typer.get_text_stream("stdin", encoding="utf-8-sig", errors="replace")):
         if _is_ending(line):
             break
         if not line or line.startswith("#"):
@@ -69,7 +69,7 @@ def answer_prompt(conversation: Conversation, delivery: Delivery) -> None:
                 return
             if line and (data := _turn(conversation, line, delivery)[0]) and delivery.as_json:
                 show_json(data)
-        except (KeyboardInterrupt, click.Abort):
+        except (KeyboardInterrupt, typer.Abort):
             note("Cancelled.")
         except EOFError:
             return

@@ -1,67 +1,44 @@
-"""`hapagent llm`: the language model's server."""
+"""The commands for language models: the server that we call, and the one that assistants call."""
 
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-import click
+import typer
 
 from hapagent.cli.output import note, show
-from hapagent.errors import HapagentError, UsageError
+from hapagent.errors import HapagentError, UsageError, require_extra
 from hapagent.report.plain import printable, wrap
 
 
-@click.group("llm")
-def command() -> None:
-    """Set up and test a language model. None is needed, and nothing is sent until one is set.
-
-    Any OpenAI-compatible server will do: Ollama, llama.cpp, vLLM, DeepSeek or OpenAI. HAPAGENT_LLM_URL,
-    HAPAGENT_LLM_MODEL and HAPAGENT_LLM_KEY override what `setup` saves.
-
-    \b
-    Examples:
-      hapagent llm setup http://localhost:11434/v1 smollm2-1.7b
-      hapagent llm setup https://api.deepseek.com/v1 MODEL --key
-      hapagent llm test
-    """
-
-
-@command.command("setup")
-@click.argument("url")
-@click.argument("model")
-@click.option("--key", "ask_key", is_flag=True, help="Ask for the server's key, and save it.")
-@click.option("--key-variable", metavar="NAME", help="Take the key from this environment variable each time.")
-def setup(url: str, model: str, ask_key: bool, key_variable: str | None) -> None:
+def setup(url: str, model: str, *, key: bool = False, key_variable: str | None = None) -> None:
     """Test a server, and save it in your config file if it works.
 
-    \b
-    Example:
-      hapagent llm setup http://localhost:11434/v1 MODEL
+    Any OpenAI-compatible server will do: Ollama, llama.cpp, vLLM, DeepSeek or OpenAI. HAPAGENT_LLM_URL,
+    HAPAGENT_LLM_MODEL and HAPAGENT_LLM_KEY override what is saved.
+
+    key: Ask for the server's key, and save it.
+    key_variable: Take the key from this environment variable each time.
     """
     from hapagent.agent.llm.checkup import check_server
     from hapagent.agent.llm.settings import Server, api_url, save_server, timeout
 
-    url, key = api_url(url), os.environ.get(key_variable or "", "")
-    if key_variable and (ask_key or not key):
+    url, secret = api_url(url), os.environ.get(key_variable or "", "")
+    if key_variable and (key or not secret):
         raise UsageError("--key-variable takes the name of a variable that is set, and goes without --key.")
-    if ask_key:
-        key = click.prompt("Key", hide_input=True, err=True)
-    server = Server(url, model, key.strip(), timeout())
+    if key:
+        secret = typer.prompt("Key", hide_input=True, err=True)
+    server = Server(url, model, secret.strip(), timeout())
     findings = check_server(server, waiting)
     show(wrap("\n".join([*findings, f"Saved in {save_server(server, key_variable)}."])))
     if os.environ.get("HAPAGENT_LLM_URL") or os.environ.get("HAPAGENT_LLM_MODEL"):
         note("HAPAGENT_LLM_URL and HAPAGENT_LLM_MODEL override it for as long as they are set.")
 
 
-@command.command("test")
 def test() -> None:
-    """Send the server a small task, and explain what is wrong if it fails.
-
-    \b
-    Example:
-      hapagent llm test
-    """
+    """Send the server a small task, and explain what is wrong if it fails."""
     from hapagent.agent.llm.checkup import check_server
     from hapagent.agent.llm.settings import configured_server
 
@@ -73,31 +50,31 @@ def test() -> None:
     show(wrap("\n".join(check_server(server, waiting))))
 
 
-@command.command("forget")
 def forget() -> None:
-    """Drop the workspace's stored replies, so that the model is asked afresh.
-
-    \b
-    Example:
-      hapagent llm forget
-    """
+    """Drop the workspace's stored replies, so that the model is asked afresh."""
     from hapagent.store.records import Records
 
     show(f"Stored replies dropped: {Records().forget_replies()}.")
 
 
-@command.command("remove")
 def remove() -> None:
-    """Delete the saved set-up, with its key.
-
-    \b
-    Example:
-      hapagent llm remove
-    """
+    """Delete the saved set-up, with its key."""
     from hapagent.agent.llm.settings import config_file
 
     config_file().unlink(missing_ok=True)
     show(f"No set-up is left in {config_file()}.")
+
+
+def mcp(project: Path = Path()) -> None:
+    """Serve the solvers and the library to an assistant, as an MCP server on stdio.
+
+    It reads and writes only in PROJECT, by default the project that this folder is in.
+    """
+    require_extra("mcp", "mcp", "The MCP server")
+    from hapagent.assistants import serve
+
+    os.chdir(project.expanduser())
+    serve()
 
 
 @contextmanager

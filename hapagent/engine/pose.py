@@ -127,7 +127,10 @@ def _unknown_for(problem: Problem, given: Row, asked: Sequence[str]) -> str | No
     """The quantity that must be solved for, if `given` is to be met. None if it is a plain input."""
     plan, stated = problem.plan, problem.planner.stated
     above = problem.without(given.name).wanting(given.name)
-    for name in (name for name in asked if not stated.from_user(name)):
+    typed = (
+        problem.layers[-1] if given.name in problem.layers[-1] else stated
+    )  # a design's value may give way
+    for name in (name for name in asked if not typed.from_user(name)):
         if given.name in flatten([plan[name]]):
             continue
         trial = above.varying([name]).plan

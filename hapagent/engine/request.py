@@ -36,6 +36,7 @@ class Request:
     rank: also rank the inputs by their effect on the main result
     lenient: name a value that the answer does not use, as a question may have some, and do not refuse it
     saved_results: what it gave before, if it reruns a saved table
+    inherited: the options that come from its design, and that it need not use
     """
 
     study: "Study"
@@ -45,6 +46,7 @@ class Request:
     rank: bool = False
     lenient: bool = False
     saved_results: Mapping[str, Any] = field(default_factory=dict)
+    inherited: frozenset[str] = frozenset()
 
     def with_inputs(self, inputs: Mapping[str, Any]) -> "Request":
         """Add quantities and options by name, as typed. None sets nothing, and False only a switch."""

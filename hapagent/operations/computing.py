@@ -1,6 +1,7 @@
 """The operations that compute, and those that say what can be computed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,6 +36,7 @@ def solve(
     want: list[str] | str = "",
     given: dict[str, Any] | None = None,
     *,
+    cases: Any = None,
     design: str | None = None,
     params: Any = (),
     table: int | None = None,
@@ -50,18 +52,24 @@ def solve(
 
     want: Names of quantities, or of one study.
     given: Values by name, with units: "20 km", a sweep "5:25:5 m/s", a change "+10%".
-    design: A saved design or a document to start from.
-    params: Parameter files, tables, answers or dicts to start from; the last is on top.
+    cases: A data frame or a dict of lists: a column for each input, and a row for each case.
+    design: Start from this saved design or document, or 'reference'.
+    params: Start from a parameter table (JSON, TOML or CSV). Of several, the last is on top.
     table: Start from a stored table.
     rank: Rank the inputs by their effect on the main result.
     jobs: Worker processes for a sweep or a ranking.
     force: Also replace a file that hapagent did not write, or that has changed.
     """
-    from hapagent.agent.direct import solve_study
+    from hapagent.agent.direct import solve_study, wanted_study, with_cases
+    from hapagent.agent.sources import as_params
 
-    name = want if isinstance(want, str) else ",".join(want)
-    inputs = {**(given or {}), **inputs}
-    return solve_study(name, inputs, table, _paths(params), design=design, rank=rank, jobs=jobs, force=force)
+    want = inputs.pop("study", want)  # its name in release 0.1
+    inputs = with_cases({**({} if given is None else given), **inputs}, cases)
+    study = wanted_study(want, inputs)
+    answer = solve_study(
+        study, inputs, table, as_params(params), design=design, rank=rank, jobs=jobs, force=force
+    )
+    return replace(answer, case_labels=cases.index) if hasattr(cases, "columns") else answer
 
 
 @operation("reply")
@@ -69,6 +77,7 @@ def ask(
     question: str,
     *,
     source: str | None = None,
+    design: str | None = None,
     params: Any = (),
     table: int | None = None,
     approve: Sequence[str] = (),
@@ -86,26 +95,40 @@ def ask(
     cross_check: Have the LLM reread the settled values too.
     """
     from hapagent.agent.conversation import turns
+    from hapagent.agent.designs import starting_point
+    from hapagent.agent.direct import with_cases
+    from hapagent.agent.sources import as_files, as_params
 
-    return turns.ask(
-        question,
-        source=source,
-        table=table,
-        params=_paths(params),
-        approve=approve,
-        llm=llm,
-        cross_check=cross_check,
-        force=force,
-        inputs=inputs,
-    )
+    params = as_params(params)
+    source, table = starting_point(design, source, table, by_default=not params)
+    with as_files(params) as files:
+        return turns.ask(
+            question,
+            source=source,
+            table=table,
+            params=files,
+            approve=approve,
+            llm=llm,
+            cross_check=cross_check,
+            force=force,
+            inputs=with_cases(inputs, inputs.pop("cases", None)),
+        )
 
 
 @operation("answer")
-def fit(samples: Path | str, *, params: Any = (), table: int | None = None, **inputs: Any) -> "Answer":
+def fit(
+    samples: Path | str,
+    *,
+    design: str | None = None,
+    params: Any = (),
+    table: int | None = None,
+    **inputs: Any,
+) -> "Answer":
     """Fit the propeller-efficiency map to a CSV of airspeed and efficiency. The answer's table is the map."""
     from hapagent.agent.fit import fit_samples
+    from hapagent.agent.sources import as_params
 
-    return fit_samples(Path(samples), _paths(params), table, **inputs)
+    return fit_samples(Path(samples), inputs, as_params(params), table, design)
 
 
 def _no_files(arguments: dict[str, Any]) -> None:
@@ -126,6 +149,7 @@ def audit_cfd(
     given: dict[str, Any] | None = None,
     *,
     case: Path | None = None,
+    design: str | None = None,
     params: Any = (),
     table: int | None = None,
     **inputs: Any,
@@ -134,10 +158,14 @@ def audit_cfd(
 
     given: Settings by name, with units.
     """
-    from hapagent.agent.cfd import audit_study, solve_once
+    from hapagent.agent.cfd import solve_once
+    from hapagent.agent.sources import as_params
+    from hapagent.studies.cfd.audit import STUDY
 
     inputs = {**(given or {}), **inputs, "case": case}
-    return solve_once(audit_study.STUDY, inputs, _paths(params), table, strict=False)
+    return solve_once(
+        STUDY, inputs, as_params(params), table, "reference" if case and not design else design, strict=False
+    )
 
 
 @operation("quantities:description", "name")
@@ -147,8 +175,9 @@ def describe(name: str) -> "Description":
     name: A quantity or study.
     """
     from hapagent.agent.describe import describe
+    from hapagent.studies import load_study
 
-    return describe(name)
+    return describe(load_study(name))
 
 
 @operation("quantities:quantities", "words")
@@ -160,7 +189,3 @@ def quantities(words: str = "") -> "list[Parameter]":
     from hapagent.agent.describe import matching
 
     return matching(words)
-
-
-def _paths(files: Any) -> list[Path]:
-    return [Path(files)] if isinstance(files, str | Path) else [Path(file) for file in files]

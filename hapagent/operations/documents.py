@@ -16,23 +16,53 @@ if TYPE_CHECKING:
 
 
 @operation("library:ingest", failed=lambda report: report.failed)
-def ingest(*paths: Path | str, **settings: Any) -> "IngestReport":
-    """Index files and folders into the workspace. The report names each file that was left out.
+def ingest(
+    *paths: Path | str,
+    force: bool = False,
+    ocr: bool = True,
+    embedder: str | None = None,
+    chunk_tokens: int | None = None,
+    chunk_overlap: int | None = None,
+    **more: Any,
+) -> "IngestReport":
+    """Index files and folders into the workspace.
 
-    settings: Those of `hapagent ingest`, such as `force=True` or `ocr=False`.
+    Reads PDF, text, Markdown, LaTeX, HTML and Word files; only new and changed ones are read. The library
+    remembers its embedder and chunk sizes, and a change of one re-embeds every document.
+
+    force: Add documents that seem off topic, and retry unreadable ones.
+    ocr: Recognise scanned text, if the 'ocr' extra is installed. On by default.
+    embedder: A sentence-transformers model or folder ('models' extra).
+    chunk_tokens: The longest passage, in tokens; 800 at first.
+    chunk_overlap: Tokens that neighbouring passages may share; 150 at first.
     """
     from hapagent.agent.ingest import ingest
 
-    return ingest([Path(path) for path in paths], **settings)
+    more |= {"embedder": embedder, "chunk_tokens": chunk_tokens, "chunk_overlap": chunk_overlap}
+    return ingest([Path(path) for path in paths], force=force, ocr=ocr, **more)
 
 
 @operation("passages:passages", "query source", failed=lambda passages: not passages)
-def search(query: str, *, source: str | list[str] | None = None, **settings: Any) -> "list[Passage]":
+def search(
+    query: str,
+    *,
+    source: str | list[str] | None = None,
+    k: int | None = None,
+    mmr_lambda: float | None = None,
+    pool: int | None = None,
+    reranker: str | None = None,
+) -> "list[Passage]":
     """Find the passages of the user's papers that bear on a query.
 
     source: Search only this document.
+    k: How many passages; 8 by default.
+    mmr_lambda: 1 picks by relevance alone, and 0 by diversity; 0.5 by default.
+    pool: How many of the best passages to pick from; 24 by default.
+    reranker: A sentence-transformers cross-encoder ('models' extra).
     """
-    return _library().search(query, documents=source or None, **settings)
+    return _library().search(
+        query, documents=source or None, k=k, mmr_lambda=mmr_lambda, pool=pool, reranker=reranker
+    )
 
 
 @operation("library:page", "document page")

@@ -5,12 +5,12 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from hapagent.errors import UsageError
+from hapagent.errors import HapagentError, UsageError
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -42,20 +42,7 @@ class Operation:
 
     @property
     def summary(self) -> str:
-        return " ".join(self._docstring.split("\n\n")[0].split())
-
-    @property
-    def description(self) -> str:
-        return re.split(r"\n\w+: ", self._docstring)[0].strip()
-
-    @property
-    def meanings(self) -> dict[str, str]:
-        found = re.findall(r"(?m)^(\w+): (.+(?:\n .+)*)", self._docstring)
-        return {name: " ".join(text.split()) for name, text in found}
-
-    @property
-    def _docstring(self) -> str:
-        return inspect.getdoc(self.function) or ""
+        return " ".join(description(self.function).split("\n\n")[0].split())
 
     def schema(self) -> dict[str, Any]:
         """The JSON schema of the arguments that a model may set, as flat and short as it can be."""
@@ -85,7 +72,7 @@ class Operation:
         values |= {name: in_project(value) for name, value in values.items() if isinstance(value, Path)}
         if by_model:
             self.guard(values)
-        return self.function(**values)
+        return with_arguments_in_errors(self.function)(**values)
 
     def data(self, result: Any) -> dict[str, Any]:
         """The document that `--json` prints. Write it with `report.data.to_json`."""
@@ -100,7 +87,10 @@ class Operation:
         from hapagent.report.data import to_json
 
         shorten = getattr(for_model, f"{self.shown_by.rpartition(':')[2]}_reply", self.data)
-        return json.loads(to_json(shorten(result)))
+        reply = json.loads(to_json(shorten(result)))
+        return reply | (
+            {"cautions": list(map(without_flags, reply["cautions"]))} if "cautions" in reply else {}
+        )
 
     def _shown(self, form: str) -> Callable[..., Any]:
         module, _, name = self.shown_by.rpartition(":")
@@ -121,6 +111,37 @@ def operation(shown_by: str, for_model: str | None = None, **more: Any) -> Calla
     return declare
 
 
+def description(function: Callable[..., Any]) -> str:
+    return re.split(r"\n\w+: ", inspect.getdoc(function) or "")[0].strip()
+
+
+def meanings(function: Callable[..., Any]) -> dict[str, str]:
+    found = re.findall(r"(?m)^(\w+): (.+(?:\n .+)*)", inspect.getdoc(function) or "")
+    return {name: " ".join(text.split()) for name, text in found}
+
+
+def without_flags(text: str) -> str:
+    """A message for Python or a tool, which have arguments where the command line has flags."""
+    special = {"from": "source", "force": "force=True"}
+
+    def argument(found: re.Match[str]) -> str:
+        return f"`{special.get(found[1]) or found[1].replace('-', '_')}`" if found[1] else found[0]
+
+    return re.sub(r"""['`]hapagent [^'`]*|"[^"]*"|(?<![\w/-])--([a-z][a-z0-9-]*)""", argument, text)
+
+
+def with_arguments_in_errors(function: Function) -> Function:
+    @wraps(function)
+    def run(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            return function(*arguments, **keywords)
+        except HapagentError as error:
+            error.args = (without_flags(str(error)),)
+            raise
+
+    return cast(Function, run)
+
+
 @cache
 def _arguments(operation: Operation, names: tuple[str, ...] | None) -> type["BaseModel"]:
     from pydantic import ConfigDict, Field, create_model
@@ -129,7 +150,8 @@ def _arguments(operation: Operation, names: tuple[str, ...] | None) -> type["Bas
         name: (
             each.annotation,
             Field(
-                ... if each.default is each.empty else each.default, description=operation.meanings.get(name)
+                ... if each.default is each.empty else each.default,
+                description=meanings(operation.function).get(name),
             ),
         )
         for name, each in inspect.signature(operation.function).parameters.items()

@@ -1,11 +1,15 @@
-"""The operations on saved tables and runs."""
+"""The operations on saved tables, runs and designs."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from hapagent.errors import UsageError
 from hapagent.operations.registry import operation
 
 if TYPE_CHECKING:
-    from hapagent.store.records import Records, Run, TableVersion
+    from hapagent.agent.designs import Revision
+    from hapagent.report.designs import Compared
+    from hapagent.store.designs import Design, Designs
+    from hapagent.store.records import Run, TableVersion
 
 Versions = tuple["TableVersion", "TableVersion"]
 
@@ -56,7 +60,82 @@ def show_run(number: int) -> "Run":
     return _records().run(number)
 
 
-def _records() -> "Records":
-    from hapagent.store.records import Records
+@operation("designs:designs", "")
+def list_designs() -> "list[Design]":
+    """List the named designs and their versions."""
+    return _records().versions()
 
-    return Records()
+
+@operation("designs:design")
+def show_design(name: str) -> "Design":
+    """Show a design's values and their sources."""
+    return _records().find(name)
+
+
+@operation("designs:saved")
+def save_design(
+    name: str, *, design: str | None = None, table: int | None = None, params: Any = (), **inputs: Any
+) -> "Revision":
+    """Save a design under a name, or as the next version of that name.
+
+    With nothing else given, it is that of the last answer. A design holds what describes the vehicle and its
+    radio, and never an operating point, a target or a sweep.
+    """
+    from hapagent.agent.designs import save
+    from hapagent.agent.sources import as_params
+
+    return save(name, inputs, design, table, as_params(params), f"designs save {name}")
+
+
+@operation("designs:saved")
+def set_design(name: str, settings: dict[str, Any]) -> "Revision":
+    """Save the next version of a design with other values, once it has passed every check."""
+    from hapagent.agent.designs import save
+
+    said = " ".join(f"{key}={value}" for key, value in settings.items())
+    return save(show_design(name).name, settings, name, None, (), f"designs set {show_design(name)} {said}")
+
+
+@operation("designs:default")
+def default_design(name: str | None = None) -> "Design | None":
+    """Make a design's latest version the one that answers start from. 'reference' undoes that."""
+    if name is not None:
+        _records().set_default(None if name.lower() == "reference" else _whole(name))
+    return _records().default()
+
+
+@operation("designs:compared")
+def diff_designs(old: str, new: str | None = None, *, want: str | None = None, **inputs: Any) -> "Compared":
+    """Compare two designs or versions. One name alone is compared with its version before.
+
+    want: Also compare this study or these quantities, at the operating point that further flags give.
+    """
+    from hapagent.agent.direct import solve_study, wanted_study
+
+    after = show_design(new or old)
+    before = show_design(old if new else f"{after.name}@{max(after.version - 1, 1)}")
+    studies = [wanted_study(want or "", inputs)] if want or inputs else []
+    return (
+        before,
+        after,
+        [solve_study(s, inputs, design=str(each)) for s in studies for each in (before, after)],
+    )
+
+
+@operation("designs:designs")
+def remove_design(name: str) -> "list[Design]":
+    """Remove a design's name. Its tables stay, and saving under that name brings its versions back."""
+    _records().remove(_whole(name))
+    return list_designs()
+
+
+def _whole(name: str) -> str:
+    if "@" in name:
+        raise UsageError(f"This takes a design's name, not its version {name}.")
+    return show_design(name).name
+
+
+def _records() -> "Designs":
+    from hapagent.store.designs import Designs
+
+    return Designs()

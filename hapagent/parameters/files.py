@@ -25,7 +25,7 @@ TABLE_SUFFIXES = (".json", ".toml", ".csv", ".tsv", *WORKBOOK_SUFFIXES)
 _RESERVED = {"parameters", "study", "options", "varied", "sources", "candidates", "held", "checks", "results"}
 #: What a command's answer holds beside its table, and what people label a file with. They set nothing.
 _REMARKS = """
-added answer asked author cautions comment comments comparison description file
+added answer asked author cautions comment comments comparison description design file
 made_by missing name note notes other_rows project refused run table title version
 """
 _ROW_KEYS = ("name", "value", "unit", "origin", "source", "note", "approved")
@@ -50,6 +50,7 @@ class TableFile:
     varied: dict[str, str] = field(default_factory=dict)
     sources: dict[str, dict[str, str]] = field(default_factory=dict)  # path and sha256, by cited name
     results: dict[str, Any] = field(default_factory=dict)
+    design: str | None = None  # the named design that it is, or rests on
 
 
 def unit_text(kind: Kind) -> str:

@@ -12,6 +12,8 @@ from hapagent.parameters.parameter import PAPER, Parameter
 Origin = Literal["user", "document", "derived", "reference", "assumed"]
 #: The note of a value that a search had to meet, and how that of the value which it found begins.
 TARGET, SOLVED = "the target", "solved for"
+#: The note of a value that came in a tool call, from a conversation that we cannot see.
+ASSISTANT = "given by the assistant"
 
 
 @dataclass(frozen=True)

@@ -35,8 +35,9 @@ def answer_data(answer: Answer) -> dict[str, Any]:
     return {
         "study": answer.study.name,
         "answer": answer.outcome.headline,
+        **({"design": answer.design} if answer.design else {}),
         "asked": asked_data(answer),
-        **({"comparison": list(map(_difference_data, answer.comparison))} if answer.comparison else {}),
+        **({"comparison": list(map(difference_data, answer.comparison))} if answer.comparison else {}),
         **checked_table_data(answer.table, answer.checks),
         "options": options | ({"rank": True} if answer.ranked else {}),
         **({"varied": varied} if varied else {}),
@@ -66,7 +67,7 @@ def _named(key: str) -> dict[str, str]:
     return {"name": label.replace(" ", "_"), "unit": unit_text(kind)}
 
 
-def _difference_data(each: Difference) -> dict[str, Any]:
+def difference_data(each: Difference) -> dict[str, Any]:
     return {**_named(each.key), "before": each.before, "after": each.after, "difference": each.difference}
 
 

@@ -1,5 +1,6 @@
 """Results as a language model gets them: short, with each value's source and every caution."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ from hapagent.parameters.table import Row
 from hapagent.report.data import asked_data
 from hapagent.report.terminal import origin_text, varied_lines
 from hapagent.report.tidy import tidy_rows
+from hapagent.store.designs import Design
 
 if TYPE_CHECKING:
     from hapagent.agent.extract import Extraction
@@ -26,6 +28,7 @@ def answer_reply(answer: Answer) -> dict[str, Any]:
     ]
     reply = {
         "answer": answer.outcome.headline,
+        **({"design": answer.design} if answer.design else {}),
         "asked": asked_data(answer),
         "results": answer.numbers,
         "inputs": varied + [_row(row) for row in answer.table if row.name not in answer.varied],
@@ -53,6 +56,11 @@ def documents_reply(records: Sequence[Record]) -> dict[str, Any]:
     }
 
 
+def designs_reply(designs: Sequence[Design]) -> dict[str, Any]:
+    latest = {each.name: each for each in designs}.values()
+    return {"designs": [{"name": d.name, "versions": d.version, "default": d.is_default} for d in latest]}
+
+
 def extraction_reply(extraction: "Extraction") -> dict[str, Any]:
     return {
         "values": list(map(_row, extraction.table)),
@@ -62,5 +70,4 @@ def extraction_reply(extraction: "Extraction") -> dict[str, Any]:
 
 
 def _row(row: Row) -> dict[str, str]:
-    origin = origin_text(row)
-    return {"name": row.name, "value": f"{row:value}", "origin": "the user" if origin == "you" else origin}
+    return {"name": row.name, "value": f"{row:value}", "origin": re.sub("^you", "the user", origin_text(row))}

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from hapagent.agent.describe import Description
+from hapagent.engine.request import QUERY_OPTIONS
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.files import unit_text
+from hapagent.parameters.options import Option
 from hapagent.parameters.parameter import Parameter
 from hapagent.report.plain import columns, wrap
+from hapagent.studies import STUDY_NAMES, load_study
 
 
 def quantities_data(quantities: Sequence[Parameter]) -> dict[str, Any]:
@@ -46,24 +49,37 @@ def description_text(description: Description) -> str:
         )
         for each in description.inputs
     ]
-    options = [
-        (
-            o.flag,
-            o.help
-            + f" One of {', '.join(o.choices)}." * bool(o.choices)
-            + f" Default: {o.default}" * bool(o.default),
-        )
-        for o in description.options
-    ]
     steps = ", ".join(each.flag[2:] for each in description.steps)
     parts = [
         wrap(_summary(description)),
         inputs and f"It rests on:\n{columns(inputs)}",
         steps and wrap(f"Computed on the way, unless you give them: {steps}."),
-        options and f"Its options:\n{columns(options)}",
+        description.options and f"Its options:\n{_options(description.options)}",
         description.study.asked and "\n".join(wrap(line, "  ", "      ") for line in description.equations),
     ]
     return "\n\n".join(part for part in parts if part)
+
+
+def overview_text() -> str:
+    studies = [(name, load_study(name).summary.split("\n")[0]) for name in STUDY_NAMES]
+    more = (
+        "'hapagent quantities' lists the quantities, and 'hapagent solve NAME --help' says what one rests on."
+    )
+    return f"Studies:\n{columns(studies)}\n\n{wrap(more, '  ')}\n\nQuestions:\n{_options(QUERY_OPTIONS)}"
+
+
+def _options(options: Sequence[Option]) -> str:
+    return columns(
+        [
+            (
+                o.flag,
+                o.help
+                + f" One of {', '.join(o.choices)}." * bool(o.choices)
+                + f" Default: {o.default}" * bool(o.default),
+            )
+            for o in options
+        ]
+    )
 
 
 def _summary(description: Description) -> str:

@@ -26,7 +26,7 @@ def versions_data(versions: Sequence[TableVersion]) -> dict[str, Any]:
 
 def versions_text(versions: Sequence[TableVersion]) -> str:
     rows = [
-        (str(v.number), _minute(v.added), v.content["study"] or "any", v.made_by + _waiting(v))
+        (str(v.number), minute(v.added), v.content["study"] or "any", v.made_by + _waiting(v))
         for v in versions
     ]
     if not rows:
@@ -38,7 +38,7 @@ def version_text(version: TableVersion) -> str:
     saved = table_file_from_data(with_relative_paths(version.content))
     options = ", ".join(f"{name} {value}" for name, value in saved.options.items() if value is not False)
     parts = [
-        wrap(f"Table {version.number}, for {saved.study or 'any study'}, made by: {version.made_by}"),
+        wrap(f"{_name(version).capitalize()}, for {saved.study or 'any study'}, made by: {version.made_by}"),
         table_text(saved.table, _varied(version)),
         options and wrap(f"Options: {options}"),
         version.held and f"Held for approval, and not used:\n{table_text(Table(version.held))}",
@@ -75,8 +75,8 @@ def differences_text(pair: tuple[TableVersion, TableVersion]) -> str:
         origins = dict.fromkeys(side["origin"] for side in sides if side["origin"])
         rows.append((_label(change["name"]), *(side["text"] for side in sides), " → ".join(origins)))
     if not rows:
-        return f"Tables {old.number} and {new.number} are the same."
-    return columns([("", f"table {old.number}", f"table {new.number}", "origin"), *rows])
+        return f"Nothing differs between {_name(old)} and {_name(new)}."
+    return columns([("", _name(old), _name(new), "origin"), *rows])
 
 
 def runs_data(runs: Sequence[Run]) -> dict[str, Any]:
@@ -94,7 +94,7 @@ def run_data(run: Run) -> dict[str, Any]:
 
 
 def runs_text(runs: Sequence[Run]) -> str:
-    rows = [(str(run.number), _minute(run.added), str(run.table_number), run.asked) for run in runs]
+    rows = [(str(run.number), minute(run.added), str(run.table_number), run.asked) for run in runs]
     if not rows:
         return "There are no runs yet. Each answer of 'hapagent ask' is one."
     return columns([("run", "time (UTC)", "table", "asked"), *rows])
@@ -104,7 +104,7 @@ def run_text(run: Run) -> str:
     version = Records().table(run.table_number)
     facts = [
         ("asked", run.asked),
-        ("time", f"{_minute(run.added)} UTC"),
+        ("time", f"{minute(run.added)} UTC"),
         ("table", f"{run.table_number} (rerun: hapagent solve {run.study} --table {run.table_number})"),
         ("seed", "none" if run.seed is None else str(run.seed)),
         ("LLM", run.llm or "none"),
@@ -139,6 +139,14 @@ def _entries(version: TableVersion) -> dict[str, dict[str, Any]]:
     return rows(saved.table) | varied | rows(version.held, " (held)") | plain
 
 
+def _name(version: TableVersion) -> str:
+    return (
+        f"design {version.saved.design}"
+        if version.saved.design and not version.saved.study
+        else f"table {version.number}"
+    )
+
+
 def _label(name: str) -> str:
     """An input file goes by its path, which is too long for a column."""
     return Path(name).name if Path(name).suffix else name.replace("_", " ")
@@ -158,5 +166,5 @@ def _waiting(version: TableVersion) -> str:
     return f" ({count} held)" if count else ""
 
 
-def _minute(time: str) -> str:
+def minute(time: str) -> str:
     return time[:16].replace("T", " ")

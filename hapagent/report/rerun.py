@@ -11,6 +11,7 @@ from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.files import table_data
 from hapagent.parameters.given import Change, Given, given_text
 from hapagent.parameters.table import SOLVED, Table
+from hapagent.store.designs import Designs
 
 #: The option that each command outside `solve` takes as its arguments.
 _ARGUMENTS = {"fit": "samples", "cfd audit": "case", "cfd write": "case", "cfd read": "cases"}
@@ -44,6 +45,8 @@ def option_flags(answer: Answer) -> Iterator[str]:
 def _command(answer: Answer, values: Mapping[str, Given], files: list[str]) -> str:
     name = answer.study.name
     words = [f"hapagent solve {name}" if answer.study.queries else f"hapagent {name}"]
+    if not files and Designs().default() and name != "cfd read":
+        words.append("--design reference")
     words += [*(f"--params {file}" for file in files), *_value_flags(values), *_option_flags(answer)]
     if given := answer.options.get(_ARGUMENTS.get(name, "")):
         paths = [str(path) for path in (given if isinstance(given, list) else [given])]

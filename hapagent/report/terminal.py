@@ -5,9 +5,10 @@ from itertools import groupby
 from typing import Any
 
 from hapagent.agent.answer import Answer
+from hapagent.agent.sources import DESIGN_NOTE
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.given import Given, Sweep, describe_given
-from hapagent.parameters.table import Row, Table
+from hapagent.parameters.table import ASSISTANT, Row, Table
 from hapagent.parameters.units import COUNT
 from hapagent.report.account import account_paragraphs
 from hapagent.report.plain import columns, wrap
@@ -19,6 +20,7 @@ UNFOLDED_ROWS = 12  # a longer table folds its reference and assumed rows
 def answer_text(answer: Answer, footer: str = "") -> str:
     outcome = answer.outcome
     grids = [columns([grid.header, *grid.rows], numeric=True) for grid in outcome.grids]
+    footer = f"Design: {answer.design}. {footer}" if answer.design else footer
     closing = [*map(wrap, outcome.cautions), checks_text(answer.checks, footer)]
     opening = [wrap(outcome.headline), *account_paragraphs(answer.account)]
     return "\n\n".join([*opening, *grids, table_text(answer.table, answer.varied), "\n".join(closing)])
@@ -85,6 +87,8 @@ def origin_text(row: Row) -> str:
         notes = [*filter(None, [row.note]), *(["approved"] if row.approved else [])]
         aside = f" ({', '.join(notes)})" if notes else ""
         return f'{row.source}{aside} "{" ".join(row.source.quote.split())}"'
+    if row.note == ASSISTANT or row.note.startswith(DESIGN_NOTE):
+        return row.note
     origin = {"user": "you", "reference": "reference design"}.get(row.origin, row.origin)
     return f"{origin}: {row.note}" if row.note else origin
 

@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 from hapagent.errors import HapagentError
 from hapagent.outputs import DATABASE
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _WAIT_S = 60
 
 _ELSEWHERE = "or set HAPAGENT_WORKSPACE to another folder"
@@ -47,7 +47,7 @@ def reading(workspace: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def writing(workspace: Path) -> Iterator[sqlite3.Connection]:
-    """A transaction that is saved whole or not at all. Creates the workspace on first use."""
+    """A transaction that is saved whole or not at all. Creates the workspace, or upgrades an older one."""
     path = workspace.absolute() / DATABASE
     try:
         workspace.mkdir(parents=True, exist_ok=True)
@@ -56,7 +56,7 @@ def writing(workspace: Path) -> Iterator[sqlite3.Connection]:
             f"Cannot create the workspace {workspace}: {error.strerror}. Mend that, {_ELSEWHERE}."
         ) from None
     with _connection(path, "rwc") as db:
-        if not _version(db, path):
+        if _version(db, path) < FORMAT_VERSION:
             _create(db)
         db.execute("BEGIN IMMEDIATE")
         yield db
@@ -93,7 +93,7 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
 
 
 def _create(db: sqlite3.Connection) -> None:
-    """Two processes may get here at once, so each statement of the schema says IF NOT EXISTS."""
+    """Add what the store lacks. Each statement says IF NOT EXISTS, so two processes may do it at once."""
     files = sorted(Path(__file__).with_name("schema").glob("*.sql"))
     schema = "\n".join(file.read_text(encoding="utf-8") for file in files)
     db.executescript(f"BEGIN IMMEDIATE;\n{schema}\nPRAGMA user_version = {FORMAT_VERSION};\nCOMMIT;")

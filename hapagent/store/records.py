@@ -30,7 +30,7 @@ class TableVersion:
 
     @property
     def saved(self) -> TableFile:
-        return table_file_from_data(self.content)
+        return replace(table_file_from_data(self.content), design=self.content.get("design"))
 
     @property
     def held(self) -> tuple[Row, ...]:
@@ -69,7 +69,7 @@ class Records:
         with writing(self.workspace) as db:
             if known := db.execute("SELECT number FROM table_versions WHERE digest = ?", (key,)).fetchone():
                 return known[0]
-            return _insert(db, "table_versions", digest=key, content=json.dumps(content), made_by=made_by)
+            return insert(db, "table_versions", digest=key, content=json.dumps(content), made_by=made_by)
 
     def tables(self) -> list[TableVersion]:
         return [self._table(row) for row in self._select("SELECT * FROM table_versions ORDER BY number")]
@@ -81,7 +81,7 @@ class Records:
         columns = {name: value for name, value in vars(run).items() if name not in ("number", "added")}
         texts = {"results": json.dumps(run.results), "seed": None if run.seed is None else str(run.seed)}
         with writing(self.workspace) as db:
-            return _insert(db, "runs", **columns | texts)
+            return insert(db, "runs", **columns | texts)
 
     def runs(self) -> list[Run]:
         return [_run(row) for row in self._select("SELECT * FROM runs ORDER BY number")]
@@ -97,7 +97,7 @@ class Records:
     def add_turn(self, question: str, topic: dict[str, Any]) -> None:
         stored = _with_strings(topic, lambda text: self._stored(text, prefix="./"))
         with writing(self.workspace) as db:
-            _insert(db, "turns", question=question, topic=json.dumps(stored))
+            insert(db, "turns", question=question, topic=json.dumps(stored))
 
     def last_turns(self, count: int) -> list[tuple[str, dict[str, Any]]]:
         """Each question with its topic, the latest last."""
@@ -146,7 +146,7 @@ def digest(data: Any) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
-def _insert(db: sqlite3.Connection, table: str, /, **columns: Any) -> int:
+def insert(db: sqlite3.Connection, table: str, /, **columns: Any) -> int:
     """A command line can hold bytes that are no text; SQLite takes none."""
     cells = [c.encode(errors="replace").decode() if isinstance(c, str) else c for c in columns.values()]
     marks = ", ".join("?" * len(columns))

@@ -1,6 +1,7 @@
 """What version 0.1.0 stored still opens and gives the same numbers. Never make its files again."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -94,3 +95,27 @@ def test_an_answers_json_reruns(run):
 
 def test_an_extracted_table_passes_its_check(run):
     assert {check["status"] for check in run("check", "extracted.json")["checks"]} <= {"pass", "warn"}
+
+
+def stored_format():
+    with closing(sqlite3.connect(".hapagent/hapagent.sqlite")) as db:
+        return db.execute("PRAGMA user_version").fetchone()[0]
+
+
+def test_the_first_write_upgrades_the_store_and_an_old_table_becomes_a_design(run):
+    tables = run("tables", "list")["tables"]
+    assert run("designs", "list") == {"designs": []} and stored_format() == 1
+    run("designs", "save", "petrel", "--table", 1)
+    assert stored_format() == 2 and run("tables", "list")["tables"][:-1] == tables
+    speed = next(row["value"] for row in tables[0]["parameters"] if row["name"] == "airspeed")
+    answer = run("solve", "propulsion", "--design", "petrel", "--airspeed", speed)
+    assert_same_results(answer, run("runs", "show", 1))
+
+
+def test_a_read_only_old_store_answers_and_stays_as_it_is(run, cli, monkeypatch):
+    before, connect = Path(".hapagent/hapagent.sqlite").read_bytes(), sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda at, **more: connect(re.sub("=rwc?$", "=ro", at), **more))
+    assert_same_results(run("solve", "propulsion", "--table", 1), run("runs", "show", 1))
+    assert "Not saved" in cli("ask", "propulsion at 20 km").stdout
+    assert "read-only" in cli("designs", "save", "petrel", "--table", 1).stderr
+    assert Path(".hapagent/hapagent.sqlite").read_bytes() == before

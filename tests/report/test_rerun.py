@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import hapagent
-from hapagent.agent.fit import fit_samples
+from hapagent import fit
 from hapagent.report.data import answer_data, to_json
 from hapagent.report.rerun import rerun_command
 
@@ -80,7 +80,7 @@ def test_a_files_name_stays_one_word(reruns):
 def test_a_fit_reruns(reruns):
     rows = "".join(f"{speed},{0.75 - 0.2 * speed**-0.5:.4f}\n" for speed in range(2, 20, 2))
     Path("my samples.csv").write_text("airspeed,efficiency\n" + rows)
-    assert reruns(fit_samples(Path("my samples.csv"))) == "hapagent fit 'my samples.csv'"
+    assert reruns(fit("my samples.csv")) == "hapagent fit 'my samples.csv'"
 
 
 def test_a_rerun_writes_none_of_the_first_runs_files():

@@ -79,7 +79,7 @@ def test_a_read_only_store_is_read_and_says_why_it_cannot_be_written(workspace, 
 @pytest.mark.parametrize("use", [reading, writing])
 def test_a_store_from_a_newer_version_is_refused_untouched(workspace, use):
     with writing(workspace) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 99")
     before = (workspace / DATABASE).read_bytes()
     with pytest.raises(HapagentError, match="newer hapagent"), use(workspace):
         pass

@@ -5,13 +5,14 @@ from typing import Any
 
 from hapagent.agent.answer import Answer
 from hapagent.agent.direct import solve_study
+from hapagent.studies import load_study
 from hapagent.studies.outcome import Series
 
 
 @cache
 def run(study: str, **inputs: float | str) -> Answer:
     """What `hapagent solve` answers."""
-    return solve_study(study, inputs, None, (), rank=False, jobs=1)
+    return solve_study(load_study(study), inputs, jobs=1)
 
 
 def policy(answer: Answer, name: str) -> dict[str, Any]:

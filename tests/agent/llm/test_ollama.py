@@ -11,6 +11,8 @@ import pytest
 from hapagent.agent.llm.chat import Chat, Prompt
 from hapagent.agent.llm.form import BadReply, Form
 from hapagent.agent.llm.settings import configured_server
+from hapagent.agent.llm.toolbox import Setting, Toolbox
+from hapagent.operations import TOOLS
 
 pytestmark = pytest.mark.integration
 
@@ -46,6 +48,23 @@ def test_whatever_a_small_model_drafts_the_number_is_the_solvers(cli):
     data = json.loads(result.stdout)
     assert data["results"]["propulsion_power_w"] == pytest.approx(53_497.3, rel=1e-4)
     assert all(row["value"] == 0.91 for row in data.get("held", []))
+
+
+def test_a_real_tool_call_passes_the_check_of_origins_and_reaches_the_solver():
+    """A model this small makes a call only after some examples."""
+    messages = [{"role": "system", "content": "Call solve."}]
+    for number, speed in enumerate(("10 m/s", "18 m/s", "7 m/s")):
+        arguments = json.dumps({"want": ["propulsion_power"], "given": {"airspeed": speed}})
+        call = {"id": str(number), "type": "function", "function": {"name": "solve", "arguments": arguments}}
+        messages += [
+            {"role": "user", "content": f"Power at {speed}?"},
+            {"role": "assistant", "content": "", "tool_calls": [call]},
+        ]
+    messages.append({"role": "user", "content": "Power at 25 m/s?"})
+    tool = {"name": "solve", "description": TOOLS["solve"].summary, "parameters": TOOLS["solve"].schema()}
+    (call,) = Chat(configured_server()).connection.call(messages, [tool], 100)["tool_calls"]
+    reply = Toolbox("Power at 25 m/s?", Setting()).call("solve", json.loads(call["function"]["arguments"]))
+    assert reply["asked"][0]["value"] == pytest.approx(53_497.3, rel=1e-4)
 
 
 def test_ollamas_silent_cut_of_a_long_prompt_is_noticed():

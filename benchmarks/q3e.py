@@ -121,6 +121,9 @@ def accuracy():
 
 def scale(beside=None):
     """The whole command's CPU time for many users. beside: a checkout of another version, to run in turn"""
+    home, folders = tempfile.TemporaryDirectory(), [ROOT, *filter(None, [beside])]
+    for folder in folders:  # fills the bytecode cache
+        run_q3e(folder, ["--num-users", "300"], home.name)
     print("| Users | Array | RF budget | CPU s | Satisfied | Other's CPU s | Other's satisfied | Ratio |")
     print("|---|---|---|---|---|---|---|---|")
     for users, array, budget in (
@@ -133,14 +136,14 @@ def scale(beside=None):
         flags = [
             part for name, value in values.items() for part in ("--" + name.replace("_", "-"), str(value))
         ]
-        runs = [run_q3e(folder, flags) for folder in (ROOT, beside) if folder]
+        runs = [run_q3e(folder, flags, home.name) for folder in folders]
         cells = [f"{cpu:.1f} | {count:,}" for cpu, count in runs]
         ratio = f"{runs[1][0] / runs[0][0]:.1f}×" if beside else " | | "
         print(f"| {users:,} | {array} | {budget} W | {' | '.join(cells)} | {ratio} |", flush=True)
 
 
-def run_q3e(folder, flags):
-    """CPU seconds on one thread, and the users satisfied."""
+def run_q3e(folder, flags, home):
+    """CPU seconds on one thread, and the users satisfied. home: a folder for the workspace and bytecode"""
     command = [
         sys.executable,
         "-c",
@@ -150,10 +153,10 @@ def run_q3e(folder, flags):
         "--json",
         *flags,
     ]
-    with tempfile.TemporaryDirectory() as home:
-        env = {**os.environ, "PYTHONPATH": str(folder), "OMP_NUM_THREADS": "1", "HAPAGENT_WORKSPACE": home}
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        output = subprocess.run(command, cwd=home, env=env, capture_output=True, check=True).stdout
+    env = {**os.environ, "PYTHONPATH": str(folder), "OMP_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
+    env |= {"HAPAGENT_WORKSPACE": f"{home}/{folder.name}", "PYTHONPYCACHEPREFIX": f"{home}/bytecode"}
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    output = subprocess.run(command, cwd=home, env=env, capture_output=True, check=True).stdout
     cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
     return cpu, json.loads(output)["results"]["satisfied_users"]
 

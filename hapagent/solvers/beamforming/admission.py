@@ -13,7 +13,7 @@ import numpy as np
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.beamforming.downlink import Downlink, Indices
 from hapagent.solvers.beamforming.duality import MAX_UPLINK, NO_BEAMS, Beams, Outlook, couplings, least_power
-from hapagent.solvers.beamforming.positive import squared
+from hapagent.solvers.beamforming.positive import LARGE, squared
 
 ROUND_SHARE = 1 / 24  # of the users left, dropped between one matrix inverse and the next
 SURPLUS_SHARE = 1 / 3  # of those for whom the array has no room, if that is more
@@ -105,6 +105,7 @@ class Ladder:
         self._rungs: list[Rung] = []
         self._costs = np.r_[0, np.full(most, np.nan), np.inf]
         self._recent: dict[int, Beams | None] = {}
+        self._starts: dict[int, Outlook] = {}  # so that beams which are found again cost the same
 
     def _descend(self, enough: Callable[[Rung], bool]) -> list[Rung]:
         try:
@@ -120,10 +121,20 @@ class Ladder:
             rungs = self._descend(lambda rung: len(rung.users) <= count) if count <= self._most else []
             found = None
             if above := [rung for rung in rungs if len(rung.users) >= count]:
-                users, start = above[-1].users[:count], Outlook(above[-1].gain, 0 * above[-1].gain)
+                users = above[-1].users[:count]
+                start = self._starts.setdefault(count, self._guess_at(count, above[-1]))
                 found = least_power(self.link, users, self.link.demand[users], start)
-            self._recent = dict(list(self._recent.items())[-2:]) | {count: found}
+            self._recent = dict(list(self._recent.items())[-3:]) | {count: found}
         return self._recent[count] if count else NO_BEAMS
+
+    def _guess_at(self, count: int, rung: Rung) -> Outlook:
+        """Many users start from the beams of a few more. For few, no cost depends on earlier ones."""
+        gain, interference = rung.gain.copy(), np.zeros_like(rung.gain)
+        near = [beams for size, beams in self._recent.items() if beams and count < size <= len(rung.users)]
+        if count >= LARGE and near:
+            beams = min(near, key=lambda each: len(each.users))
+            gain[beams.users], interference[beams.users] = beams.gain, beams.interference
+        return Outlook(gain, interference)
 
     def cost(self, count: int) -> float:
         """[W]; infinite where no power will do."""

@@ -19,7 +19,7 @@ MAX_STEPS = 80
 #: The relative change in efficiency that counts as progress. For many users a step is costly.
 LEAST_GAIN, LEAST_GAIN_FOR_MANY = 1e-5, 4e-3
 NEAR = 0.5  # share of the spare power by which a step may exceed it and still be drawn back
-PATIENCE = 2  # steps without progress
+PATIENCE = 2  # steps without progress; one for many users
 NEAR_TOP = 0.99  # of the top rate
 LEAST_RATE = 1e-4  # of the highest rate; a user who is owed nothing gets no beam for less
 
@@ -82,7 +82,7 @@ def most_efficient_from(link: Downlink, start: Beams, budget: float) -> Allocati
         else:
             stride = np.where(overshot, stride / 4, stride / 1.5)
         idle = idle + 1 if abs(gain) <= least * best.now.efficiency else 0
-        if idle >= PATIENCE:
+        if idle >= (PATIENCE if len(start.users) < LARGE else 1):
             break
     return best.now
 

@@ -12,7 +12,8 @@ from hapagent.solvers.beamforming.duality import Beams, Outlook, least_power
 from hapagent.solvers.beamforming.efficiency import most_efficient_from
 from hapagent.solvers.beamforming.published import ZeroForcing, q3e_powers, zero_forcing
 
-START_GAIN = 1e-4  # the least that is taken from zero forcing as a guess at the best beams' gain
+#: Guesses at the best beams' gain: the least that is taken from zero forcing, and one without it.
+START_GAIN, CROWDED_GAIN = 1e-4, 1e-2
 
 
 class Policy:
@@ -34,8 +35,8 @@ class Policy:
 
     def _from_zero_forcing(self, users: Indices) -> Beams | None:
         link, zf = self.link, self.published
-        start = Outlook(np.maximum(link.noise / zf.noise, START_GAIN), 0 * link.noise) if zf else None
-        return least_power(link, users, link.demand[users], start)
+        gain = np.maximum(link.noise / zf.noise, START_GAIN) if zf else np.full_like(link.noise, CROWDED_GAIN)
+        return least_power(link, users, link.demand[users], Outlook(gain, np.zeros_like(gain)))
 
     @cached_property
     def _ladders(self) -> tuple[Ladder, ...]:

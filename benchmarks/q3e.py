@@ -119,46 +119,51 @@ def accuracy():
         print(f"| {name} | {len(problems)} | {feasible:.0%} | {np.mean(overshoots):.3g} | {gaps} |")
 
 
+#: Runs a command, and then prints the CPU time that the default policy took of it.
+TIMED = """
+import atexit, sys, time
+from hapagent.cli import main
+from hapagent.solvers.beamforming.policy import Policy
+
+def timed(policy, budget, allocate=Policy.allocate):
+    started, allocation = time.process_time(), allocate(policy, budget)
+    atexit.register(print, time.process_time() - started, file=sys.stderr)
+    return allocation
+
+Policy.allocate = timed
+main()
+"""
+
+
 def scale(beside=None):
-    """The whole command's CPU time for many users. beside: a checkout of another version, to run in turn"""
+    """CPU seconds for many users. beside: a checkout of another version, to run in turn"""
     home, folders = tempfile.TemporaryDirectory(), [ROOT, *filter(None, [beside])]
     for folder in folders:  # fills the bytecode cache
-        run_q3e(folder, ["--num-users", "300"], home.name)
-    print("| Users | Array | RF budget | CPU s | Satisfied | Other's CPU s | Other's satisfied | Ratio |")
-    print("|---|---|---|---|---|---|---|---|")
-    for users, array, budget in (
-        (1000, "64x64", 500),
-        (1000, "64x64", 10),
-        (2000, "64x64", 50),
-        (2000, "12x12", 50),
-    ):
-        values = {"num_users": users, "num_antennas": array, "transmit_power": budget, **LOW_RATES}
-        flags = [
-            part for name, value in values.items() for part in ("--" + name.replace("_", "-"), str(value))
-        ]
-        runs = [run_q3e(folder, flags, home.name) for folder in folders]
-        cells = [f"{cpu:.1f} | {count:,}" for cpu, count in runs]
-        ratio = f"{runs[1][0] / runs[0][0]:.1f}×" if beside else " | | "
-        print(f"| {users:,} | {array} | {budget} W | {' | '.join(cells)} | {ratio} |", flush=True)
+        run_q3e(folder, {"num_users": 300}, home.name)
+    print(
+        "| Users | Array | RF budget | Policy, s | Whole command, s | Satisfied |\n|---|---|---|---|---|---|"
+    )
+    for users, side, budget in ((1000, 64, 500), (1000, 64, 10), (2000, 64, 50), (2000, 12, 50)):
+        values = {"num_users": users, "num_antennas": side**2, "transmit_power": budget, **LOW_RATES}
+        policy, whole, counts = zip(*(run_q3e(folder, values, home.name) for folder in folders), strict=True)
+        times = (
+            f"{t[0]:.1f}" + (f" against {t[1]:.1f}, {t[1] / t[0]:.1f}×" if beside else "")
+            for t in (policy, whole)
+        )
+        satisfied = " against ".join(f"{count:,}" for count in counts)
+        print(f"| {users:,} | {side} × {side} | {budget} W | {' | '.join(times)} | {satisfied} |", flush=True)
 
 
-def run_q3e(folder, flags, home):
-    """CPU seconds on one thread, and the users satisfied. home: a folder for the workspace and bytecode"""
-    command = [
-        sys.executable,
-        "-c",
-        "from hapagent.cli import main; main()",
-        "solve",
-        "q3e",
-        "--json",
-        *flags,
-    ]
+def run_q3e(folder, values, home):
+    """The policy's and the command's CPU seconds on one thread, and the users satisfied."""
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in values.items()]
+    command = [sys.executable, "-c", TIMED, "solve", "q3e", "--json", *flags]
     env = {**os.environ, "PYTHONPATH": str(folder), "OMP_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
     env |= {"HAPAGENT_WORKSPACE": f"{home}/{folder.name}", "PYTHONPYCACHEPREFIX": f"{home}/bytecode"}
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    output = subprocess.run(command, cwd=home, env=env, capture_output=True, check=True).stdout
-    cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-    return cpu, json.loads(output)["results"]["satisfied_users"]
+    run = subprocess.run(command, cwd=home, env=env, capture_output=True, check=True)
+    whole = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return float(run.stderr.split()[-1]), whole, json.loads(run.stdout)["results"]["satisfied_users"]
 
 
 def main():

@@ -68,7 +68,8 @@ def _best_rule(trial: Trial) -> str:
 
 def _service(results: dict[str, Any], measures: Sequence[Measure]) -> str:
     delivery, delay, life = (measure.format(results[measure.key]) for measure in measures[3:])
-    return f"Its policy delivers {delivery} of packets, with a mean delay of {delay}. Battery life is {life}."
+    wait = f", with a mean delay of {delay}" * bool(results["delivery_ratio"] > WEAK_LINK)
+    return f"Its policy delivers {delivery} of packets{wait}. Battery life is {life}."
 
 
 def _gap_sentence(results: dict[str, Any]) -> str:
@@ -115,6 +116,8 @@ def _cautions(trial: Trial, results: dict[str, Any], options: Options) -> Iterat
             "not realistic. Delay and battery life are in slots."
         )
         return
+    if "packet_interval" in trial.table and (slot := trial.table.row("slot_duration")).origin == "assumed":
+        yield f"The delay rests on an assumed {slot:value} between tries: set --slot-duration."
     if trial.device.outage[-1] > WEAK_LINK:
         yield f"The link is weak: even full power loses {trial.device.outage[-1]:.0%} of packets."
     yield (

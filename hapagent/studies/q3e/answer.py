@@ -111,5 +111,6 @@ def _cautions(beams: Beamforming) -> Iterator[str]:
         yield "The users are a random layout (--seed); give your own with --users."
     if beams.options["as_published"]:
         yield "As published, rates are too high: they leave out slant range, the air's losses and fading."
-    elif "noise_figure" in beams.table and beams.table.row("noise_figure").origin == "assumed":
-        yield "Noise is thermal only, with no interference from other cells."
+    else:
+        thermal = "noise_figure" in beams.table and beams.table.row("noise_figure").origin == "assumed"
+        yield "Rates are Shannon's limit, so a real modem gets less." + " No other cell interferes." * thermal

@@ -75,8 +75,12 @@ def check_budget(allocation: Allocation, budget: float, method: str) -> Check:
 def check_fading(table: Table, allocation: Allocation) -> Check:
     """The quadrature's rates against random draws of the channel."""
     gains = sample_rician(from_decibels(table["rician_k"]), FADING_DRAWS, np.random.default_rng(0))[:, None]
-    draws = np.log1p(gains * allocation.signal / (1 + gains * allocation.interference))
-    rate = allocation.link.fading.rate(allocation.signal, allocation.interference)
+    served = np.flatnonzero(allocation.power)[:MANY_USERS]
+    signal, interference = allocation.signal[served], allocation.interference[served]
+    draws, rate = (
+        np.log1p(gains * signal / (1 + gains * interference)),
+        allocation.link.fading.rate(signal, interference),
+    )
     error = STANDARD_ERRORS * draws.std(axis=0) / math.sqrt(FADING_DRAWS)
     return require(
         "rates match a Monte Carlo of the fading",

@@ -50,7 +50,8 @@ class Downlink:
         return self.fading.signal_for(top, interference) if np.isfinite(self.top_rate) else top
 
     def gram_of(self, users: Indices) -> Matrix:
-        return self.gram[users].take(users, axis=1)
+        everyone = np.array_equal(users, np.arange(len(self.gram)))
+        return self.gram if everyone else self.gram[users].take(users, axis=1)
 
 
 @dataclass(frozen=True)
@@ -95,8 +96,8 @@ def array_gram(directions: FloatArray, shape: tuple[int, int], spacing: float) -
     gram = np.ones((len(directions),) * 2)
     for cosines, elements in zip(directions.T, shape, strict=True):
         phase = 2 * np.pi * spacing * np.outer(cosines, np.arange(elements) - (elements - 1) / 2)
-        response = np.hstack([np.cos(phase), np.sin(phase)])
-        gram *= response @ response.T / elements
+        response = np.hstack([np.cos(phase), np.sin(phase)]) / np.sqrt(elements)
+        gram *= response @ response.T
     return gram
 
 

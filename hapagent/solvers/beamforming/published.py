@@ -61,6 +61,8 @@ class ZeroForcing:
 
 def zero_forcing(link: Downlink) -> ZeroForcing | None:
     """Eq. 25, or None if the array cannot separate the users."""
+    if len(link.noise) > link.antennas:
+        return None
     try:
         loss = inverse_of(link.gram.copy()).diagonal().real
     except np.linalg.LinAlgError:

@@ -29,6 +29,10 @@ def main() -> None:
                 "The climatology, at the station's median": (model, at_median, median),
                 "The climatology, at the station's p90": (model, at_high, high),
             }
+            if month in (5, 6, 7, 11, 0, 1):
+                season = "summer" if month in (5, 6, 7) else "winter"
+                label = f"The climatology, at 25 m/s in {season}"
+                cases[label] = model, 25.0, float(measured.estimate(25.0, RAYLEIGH))
             for label, (known, speed, share) in cases.items():
                 errors.setdefault(label, []).append(100 * (known.estimate(speed, RAYLEIGH) - share))
     print("| Share estimated from | Cases | Bias | Mean error | Worst |\n|---|---|---|---|---|")

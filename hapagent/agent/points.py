@@ -94,7 +94,10 @@ def main_key(request: Request, problem: Problem, results: Mapping[str, Any]) -> 
         [CATALOGUE[s.unknowns[0]].key for s in problem.searches if s.given == each] for each in (False, True)
     )
     targets = {name for search in problem.searches if search.given for name in search.names}
-    inputs = {CATALOGUE[name].key for name in (*targets, *problem.planner.stated.values())} - {
+    inputs = {
+        CATALOGUE[name].key
+        for name in (*targets, *filter(problem.planner.stated.from_user, problem.planner.stated.values()))
+    } - {
         *found,
         *implied,
     }

@@ -48,7 +48,11 @@ def run_request(
         elif varied or sweeps:
             answer = varied_answer(request, problem, varied, jobs)
         else:
-            answer = _beside_saved(request, point_answer(request, solve(problem, strict=strict)))
+            result = solve(problem, strict=strict)
+            answer = point_answer(request, result)
+            if not problem.searches:
+                answer = replace(answer, outcome=request.study.assumptions(result, answer.outcome))
+            answer = _beside_saved(request, answer)
             if request.study.asked and not simulation_in(problem.plan) and not problem.searches:
                 answer = _with_defaults_ranked(request, problem, answer, {}, None)
         ends = {name: request.values[name] for name in sought}

@@ -48,6 +48,12 @@ def varied_answer(
     swept = sweep(problem, _mesh([*groups, *({name: values} for name, values in levels.items())]), jobs)
     everywhere = renamed(request.study, swept.results)
     main = main_key(request, problem, everywhere)
+    if swept_options(request) and main == request.study.main_result and not problem.options.get("result"):
+        # Between kinds, such as airship and aircraft, compare what most of them have.
+        measures = [
+            key for key in request.study.results if key in everywhere and everywhere[key].dtype != bool
+        ]
+        main = max([main, *measures], key=lambda key: np.isfinite(everywhere[key]).sum())
     spread = tuple(range(len(groups), swept.refused.ndim))
     middle: Any = (..., *[0] * len(levels))
     intervals = {

@@ -44,7 +44,11 @@ def pose(request: Request, documents: Documents | None = None) -> Problem:
     def want(table: Table, options: Options) -> list[str]:
         return list(dict.fromkeys([*study.want(table, options), *extra]))
 
-    layers = reopened([*request.layers, own], {*study.asked, *sought}, options)
+    layers = reopened(
+        [*request.layers, own],
+        {*study.asked, *sought, *(study.simulation.finds if study.simulation else ())},
+        options,
+    )
     problem = Problem(want, layers, options, documents, study.simulation, (search,) if search else ())
     # The defaults that rules chose for the starting design hold through every sweep, search and change.
     chosen = (row for row in problem.wanting().planner.stated if row.origin in ("reference", "assumed"))

@@ -57,7 +57,9 @@ def solve(problem: Problem, *, strict: bool = True) -> Result:
     run, values = point.model.run, point.model.values
     numbers = {key: value for key, value in (run.results if run else {}).items() if is_number(value)}
     numbers |= {CATALOGUE[name].key: plain(values[name]) for name in shown if name in CATALOGUE}
-    table = point.table.with_rows(row for each in found for row in _rows(each))
+    table = point.table.with_rows(row for each in found for row in _rows(each)).with_rows(
+        run.rows if run else ()
+    )
     return Result(problem, point.model, table, point.checks, numbers, tuple(found))
 
 

@@ -6,9 +6,10 @@ from hapagent.models.energy import ENERGY
 from hapagent.models.learning import POWER_CONTROL, SPECTRUM
 from hapagent.models.propeller import PROPELLER
 from hapagent.models.relation import RELATIONS, Relation, Simulation
+from hapagent.models.size import SIZE
 from hapagent.models.wind import WIND_YEAR
 
-SIMULATIONS = (Q3E, ENERGY, WIND_YEAR, PROPELLER, POWER_CONTROL, SPECTRUM)
+SIMULATIONS = (Q3E, ENERGY, WIND_YEAR, SIZE, PROPELLER, POWER_CONTROL, SPECTRUM)
 _ALL: tuple[Relation | Simulation, ...] = (*RELATIONS, *SIMULATIONS)
 
 #: What can give each quantity, in the order tried.

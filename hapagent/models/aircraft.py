@@ -23,7 +23,8 @@ _STALL = (
         lambda lift_coefficient, max_lift_coefficient=3: (
             lift_coefficient <= max_lift_coefficient * (1 + 1e-9)
         ),
-        "The wing stalls: level flight needs a lift coefficient of {lift_coefficient:3}. Fly faster.",
+        "The wing stalls: level flight needs a lift coefficient of {lift_coefficient:3}, "
+        "which is above --max-lift-coefficient. Fly faster or lower.",
     ),
     Limit(
         _FLIES,

@@ -7,7 +7,7 @@ import numpy as np
 
 from hapagent.models.hull import DIMENSIONS, MEASURES, REFERENCE_HULL
 from hapagent.models.relation import relation, rule, stated
-from hapagent.models.vehicle import flight, is_aircraft, of_airship, of_balloon
+from hapagent.models.vehicle import flight, is_aircraft, of_aircraft, of_airship, of_balloon
 from hapagent.parameters.parameter import PAPER
 from hapagent.parameters.table import Row, Table
 from hapagent.parameters.units import MASS
@@ -204,7 +204,8 @@ def total_shaft_power(drag_power: Floats, propeller_efficiency: Floats) -> Float
     return drag_power / propeller_efficiency
 
 
-@relation("P = D V / (η_p η_m)", f"{PAPER}, eq. 3", limits=(*HAP_ALTITUDE, _FLOATS))
+@of_aircraft("P = D V / (η_p η_m)")
+@of_airship("P = D V / (η_p η_m)", f"{PAPER}, eq. 3", limits=(*HAP_ALTITUDE, _FLOATS))
 def propulsion_power(
     drag: Floats, airspeed: Floats, propeller_efficiency: Floats, motor_efficiency: Floats
 ) -> Floats:

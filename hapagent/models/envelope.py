@@ -20,6 +20,12 @@ GAS = Option(
 FABRIC = ("envelope_areal_density", "structure_factor")
 BARRIER = 0.05  # kg/m² of gas barrier, weather coat and adhesive
 FIN_SHARE, GONDOLA_SHARE = 0.061, 0.15  # of the hull's surface, and of the payload's mass
+_WEIGHED = Limit(
+    "it has a ceiling",
+    lambda: False,
+    "A ceiling is that of an airship or balloon with a --total-mass. For the highest altitude at which a "
+    "solar vehicle lasts the night, use: solve energy --find altitude --where feasible",
+)
 _FLOATS = Limit(
     "it has a ceiling",
     lambda ceiling: np.isfinite(ceiling),
@@ -102,12 +108,17 @@ def total_mass(lift: Floats) -> Floats:
 @relation(
     "ρ(ceiling) = m / (Ω × purity × (1 − M_gas / M_air))",
     options=(GAS, GEOMETRIC, VEHICLE),
-    when=is_buoyant,
+    when=lambda table, options: is_buoyant(table, options) and "total_mass" in table,
     limits=(_FLOATS,),
 )
 def ceiling(total_mass: Floats, gas_volume: Floats, gas_purity: Floats, gas: str, geometric: bool) -> Floats:
     density = total_mass / (gas_volume * gas_purity * (1 - GASES[gas]))
     return np.interp(np.log(density), *_by_density(geometric), left=np.nan, right=np.nan)
+
+
+@relation("", gives="ceiling", options=(GAS, VEHICLE), limits=(_WEIGHED,), estimate=True)
+def _no_ceiling() -> float:
+    return np.nan
 
 
 @cache
@@ -144,9 +155,9 @@ def _sphere_tension(superpressure: Floats, gas_volume: Floats) -> tuple[Floats, 
     return tension, tension
 
 
-@flight("N_hoop = Δp d / 2", when=lambda table, options: options["vehicle"] != "balloon")
-def hoop_tension(superpressure: Floats, hull_diameter: Floats) -> Floats:
-    return np.maximum(superpressure, 0) * hull_diameter / 2
+@flight("N_hoop = Δp r", when=lambda table, options: options["vehicle"] != "balloon")
+def hoop_tension(superpressure: Floats, hull_radius: Floats) -> Floats:
+    return np.maximum(superpressure, 0) * hull_radius
 
 
 @flight("N_axial = N_hoop / 2", when=lambda table, options: options["vehicle"] != "balloon")

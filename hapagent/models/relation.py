@@ -70,11 +70,13 @@ class Run:
     results: JSON-ready values in SI, under the catalogue's keys. One that is missing or None has no value.
     detail: whatever else its study presents
     checks: of the results; one that fails withholds them
+    rows: the parts of the design that it solved for
     """
 
     results: dict[str, Any]
     detail: Any = None
     checks: tuple[Check, ...] = ()
+    rows: tuple[Row, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +84,7 @@ class Simulation:
     """A relation that is too large to vectorise, and runs once for each point.
 
     gives: its results that are quantities of the catalogue. Its study shows the rest too.
+    finds: the inputs that it solves for, unless the user sets them
     when: whether it gives them to requests outside its study
     inputs: as a `Relation` has them, for the rows that are stated
     defaults: those that suit it better than the catalogue's, as rows
@@ -94,6 +97,7 @@ class Simulation:
     inputs: Callable[[Table, Options], Iterable[str]]
     run: Callable[[Model], Run]
     equations: tuple[str, ...] = ()
+    finds: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
     defaults: Callable[[Table, Options], Iterable[Row]] = lambda table, options: ()
     prepare: Callable[[Table, Options], Iterable[Row]] = lambda table, options: ()

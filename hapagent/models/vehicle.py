@@ -25,6 +25,7 @@ PRESET = Option(
     "text",
     "flown",
     ("flown", "advanced"),
+    cue=r"\b(advanced) (?:preset|technology|hardware)\b",
 )
 STORAGE = Option("storage", "What stores the day's energy.", "text", "battery", ("battery", "fuel-cell"))
 NO_BALLONETS = Option(

@@ -15,6 +15,7 @@ STUDY_NAMES = (
     "spectrum",
     "energy",
     "wind",
+    "size",
 )
 
 

@@ -19,6 +19,7 @@ from hapagent.studies.outcome import Outcome
 class Study:
     """parameters: the inputs that its help lists and that documents may supply, in display order
     present: puts a result into words, tables and plots
+    assumptions: adds to the outcome at a single point what its defaults leave open
     main_result: the key that sweeps plot and that inputs are ranked by, unless another is asked for
     simulation: the one whose results it gives
     wants: the further quantities that it gives, for the rows that are stated
@@ -40,6 +41,7 @@ class Study:
     present: Callable[[Result], Outcome]
     main_result: str
     simulation: Simulation | None = None
+    assumptions: Callable[[Result, Outcome], Outcome] = lambda result, outcome: outcome
     wants: Callable[[Table, Options], Sequence[str]] = lambda table, options: ()
     asked: tuple[str, ...] = ()
     renamed: Mapping[str, str] = field(default_factory=dict)
@@ -81,9 +83,9 @@ class Study:
         return next((CATALOGUE[name].key for name in self.renamed if self.key(name) == key), key)
 
 
-def presented_by(module: str) -> Callable[[Result], Outcome]:
-    """The `present` of a module that is slow to import."""
-    return lambda result: import_module(module).present(result)
+def presented_by(module: str, function: str = "present") -> Callable[..., Outcome]:
+    """A function of a module that is slow to import."""
+    return lambda *arguments: getattr(import_module(module), function)(*arguments)
 
 
 def own_outcome(result: Result) -> Outcome:

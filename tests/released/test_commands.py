@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from hapagent.models import airship
+
 ROOT = Path(__file__).parents[2]
 PAGES = json.loads((Path(__file__).parent / "0.1.0" / "commands.json").read_text(encoding="utf-8"))
 
@@ -31,12 +33,15 @@ def as_released(command, expected):
 
 @pytest.mark.integration
 @pytest.mark.parametrize("page", PAGES)
-def test_a_released_pages_commands_give_their_numbers(cli, page):
+def test_a_released_pages_commands_give_their_numbers(cli, page, monkeypatch):
+    # Since then a new hull takes a flown ship's drag; --tail-factor 1.12 gives the released one.
+    monkeypatch.setattr(airship, "FLOWN_DRAG", airship.PAPERS_DRAG)
     shutil.copytree(ROOT / "examples", "examples")
     shutil.copy(Path(__file__).parent / "0.1.0" / "examples" / "users.csv", "examples")
     for step in PAGES[page]:
         command, expected = step["command"], dict(step.get("results", {}))
         flags, tolerance = as_released(command, expected)
+        command = with_released_hardware(command, expected)
         run = cli(*command, *flags, *["--json"] * ("results" in step))
         assert run.exit_code == 0, f"{command}: {run.stderr}"
         if "results" in step:
@@ -44,6 +49,15 @@ def test_a_released_pages_commands_give_their_numbers(cli, page):
             last, row = expected.pop("last", {}), (results.get("sweep") or results.get("curve") or [{}])[-1]
             assert_same(results, expected, command, tolerance)
             assert_same(row, last, command, tolerance)
+
+
+def with_released_hardware(command, expected):
+    """The battery, array and structure of that version are now the advanced preset."""
+    if command[:2] in (["solve", "energy"], ["solve", "wind"]):
+        return [*command, "--preset", "advanced"]
+    if command[0] == "ask" and "array_area_m2" in expected:
+        return ["ask", f"{command[1].rstrip('?')} with the advanced preset?", *command[2:]]
+    return command
 
 
 def assert_same(found, expected, command, tolerance):

@@ -128,8 +128,7 @@ def test_leaving_the_polars_reynolds_numbers_warns():
 @pytest.mark.parametrize(
     ("inputs", "text", "cause"),
     [
-        ({"blade": None}, "", "needs --blade"),
-        ({"polar": None}, "", "alpha_deg, cl, cd"),
+        ({"propeller_diameter": None}, "", "needs --propeller-diameter"),
         ({"thrust": 5}, "", "fix each other"),
         ({"rotation_speed": 40}, "", "Mach"),
         ({"rotation_speed": None, "thrust": 1e6}, "", "No rotation speed"),
@@ -182,3 +181,11 @@ def test_a_uiuc_drag_file_gives_a_curve_for_each_run():
     polar = read_polar(write("A.DRG", "Airfoil: A\n" + UIUC_RUN.format(61400) + UIUC_RUN.format(99700)))
     assert polar.reynolds.tolist() == [61_400, 99_700]
     assert np.ravel(polar.at(np.array([7e4]))(np.array([3.0]))) == pytest.approx([0.6, 0.025])
+
+
+@pytest.mark.parametrize("given", [{"thrust": 400}, {"propeller_diameter": 6, "rotation_speed": "400 rpm"}])
+def test_with_no_files_a_default_blade_comes_near_the_actuator_disc(given):
+    answer = hapagent.solve("propeller", airspeed=20, **given)
+    loading = answer.results["thrust_n"] / (3.1416 / 4 * answer.table["propeller_diameter"] ** 2)
+    ideal = 2 / (1 + (1 + loading / (0.5 * 0.088035 * 20**2)) ** 0.5)
+    assert 0.8 * ideal < answer.results["efficiency"] < ideal

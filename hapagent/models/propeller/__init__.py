@@ -11,8 +11,8 @@ from hapagent.models.airship import TURBULENT
 from hapagent.models.hull import DIMENSIONS
 from hapagent.models.propeller import disc  # noqa: F401
 from hapagent.models.propeller.columns import check_design
-from hapagent.models.propeller.files import read_blade, read_inflow
-from hapagent.models.propeller.operation import check_loads, trimmed, turn
+from hapagent.models.propeller.files import read_inflow
+from hapagent.models.propeller.operation import blade_of, check_loads, trimmed, turn
 from hapagent.models.relation import Model, Run, Simulation, optional
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.options import Option, Options
@@ -24,11 +24,6 @@ from hapagent.validators.limit import check_limits
 CURVE_POINTS = 25
 SHIP = (*DIMENSIONS, "tail_factor", "num_propellers")
 ENDS = ("lowest_airspeed", "highest_airspeed")
-_FILES = {
-    "blade": "a CSV of r_over_R, c_over_R and beta_deg",
-    "polar": "a CSV of alpha_deg, cl, cd and reynolds, or XFOIL files",
-}
-_EXAMPLES = "To start from, hapagent's examples/design-transfer/ has a blade.csv and a polar.csv."
 
 
 def tows_a_ship(table: Table) -> bool:
@@ -42,7 +37,10 @@ def _inputs(table: Table, options: Options) -> Iterator[str]:
         "speed_of_sound",
         "airspeed" if "thrust" in table else "airspeed?",
     )
-    yield from optional("propeller_diameter", "num_blades", "rotation_speed", "thrust", "thrust_deduction")
+    yield from optional("rotation_speed", "thrust", "thrust_deduction")
+    sized = "airspeed" in table and "rotation_speed" not in table and not options["inflow"]
+    yield "propeller_diameter" if sized else "propeller_diameter?"
+    yield from ("num_blades?",) if options["blade"] else ("num_blades", "pitch_ratio")
     yield from DIMENSIONS if options["inflow"] else ()
     if tows_a_ship(table):
         yield from ("drag(airspeed)", "num_propellers", *(() if "airspeed" in table else ENDS))
@@ -50,12 +48,8 @@ def _inputs(table: Table, options: Options) -> Iterator[str]:
 
 def _check(model: Model) -> Iterator[Check]:
     table, options = model.table, model.options
-    missing = [f"--{name} ({columns})" for name, columns in _FILES.items() if not options[name]]
-    missing += [CATALOGUE[name].flag for name in ("propeller_diameter", "num_blades") if name not in table]
-    examples = "" if all(options[name] for name in _FILES) else f" {_EXAMPLES}"
-    yield require(
-        "propeller is specified", not missing, f"The propeller needs {', '.join(missing)}.{examples}"
-    )
+    missing = [CATALOGUE[name].flag for name in ("propeller_diameter", "num_blades") if name not in table]
+    yield require("propeller is specified", not missing, f"The propeller needs {', '.join(missing)}.")
     if missing:
         return
     yield require(
@@ -73,7 +67,7 @@ def _check(model: Model) -> Iterator[Check]:
 
 
 def _check_inflow(table: Table, options: Options) -> Iterator[Check]:
-    path, root = options["inflow"], read_blade(options["blade"])[0, 0]
+    path, root = options["inflow"], blade_of(table, options)[0, 0]
     inflow = read_inflow(path)
     for row, check in zip(inflow.design, check_design(table, inflow.design, path), strict=True):
         # A wake changes only slowly with the Reynolds number.
@@ -171,8 +165,16 @@ PROPELLER = Simulation(
     prepare=lambda table, options: read_inflow(options["inflow"]).design if options["inflow"] else (),
     check=_check,
     options=(
-        Option("blade", "CSV of r_over_R, c_over_R and beta_deg, or a UIUC geometry file.", "file"),
-        Option("polar", "CSV of alpha_deg, cl, cd and reynolds; XFOIL or UIUC files; or a folder.", "file"),
+        Option(
+            "blade",
+            "CSV of r_over_R, c_over_R and beta_deg, or a UIUC geometry file; else a default.",
+            "file",
+        ),
+        Option(
+            "polar",
+            "CSV of alpha_deg, cl, cd and reynolds; XFOIL or UIUC files; or a folder. Else NACA 4412.",
+            "file",
+        ),
         Option("inflow", "CSV of r_over_R and velocity_ratio, as 'hapagent cfd read' writes.", "file"),
         Option("samples", "Write the ship's efficiency curve here, for 'hapagent fit'.", "output"),
         Option("as_published", "Eqs. 7-10 as printed: no swirl, no compressibility.", cue=r"as.published"),

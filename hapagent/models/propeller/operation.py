@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from hapagent.solvers.propeller.blade import (
 )
 from hapagent.validators.check import Check, expect, require
 
+DEFAULT_CHORDS = (0.12, 0.16, 0.19, 0.2, 0.2, 0.19, 0.165, 0.125, 0.06)  # over the tip radius
+DEFAULT_POLAR = Path(__file__).parents[2] / "data" / "naca4412.csv"
 USUAL_MACH = 0.65
 MINOR_LOAD = 0.05  # of the blade's load; more than this on unconverged elements withholds the result
 NOTABLE_LOAD = 0.15  # more than this beyond the polar earns a warning
@@ -92,10 +95,22 @@ def trimmed(
     return Operation(table, propeller, airspeed, rotation, blade_loads(propeller, stream, rotation)), check
 
 
+def blade_of(table: Table, options: Options) -> FloatArray:
+    """r/R, c/R and twist [deg]: the user's, or a broad blade of constant pitch."""
+    if options["blade"]:
+        return read_blade(options["blade"])
+    stations = np.linspace(0.2, 1, len(DEFAULT_CHORDS))
+    return np.array(
+        [stations, DEFAULT_CHORDS, np.degrees(np.arctan(table["pitch_ratio"] / (np.pi * stations)))]
+    )
+
+
 def _set_up(table: Table, options: Options, airspeed: FloatArray) -> tuple[Propeller, Stream]:
-    stations, chords, twists = read_blade(options["blade"])
+    stations, chords, twists = blade_of(table, options)
     tip, blades = table["propeller_diameter"] / 2, int(table["num_blades"])
-    propeller = build_propeller(stations, chords, twists, tip, blades, read_polar(options["polar"]))
+    propeller = build_propeller(
+        stations, chords, twists, tip, blades, read_polar(options["polar"] or DEFAULT_POLAR)
+    )
     stream = Stream(airspeed[:, None], table["air_density"], table["air_viscosity"], table["speed_of_sound"])
     if options["inflow"]:
         velocity, pressure = read_inflow(options["inflow"]).at(airspeed, propeller.radius / tip)

@@ -421,6 +421,9 @@ PARAMETERS = (
     Parameter("mean_satisfied_users", "Users who get their rate, as a mean over the hours", RATIO, (0, 1e9)),
     Parameter("availability", "Share of the time on station", FRACTION, (0, 1)),
     Parameter("worst_month_availability", "Share of the worst month on station", FRACTION, (0, 1)),
+    Parameter(
+        "closure", "What a sized vehicle needs over what it has: mass over lift, or array over room", RATIO
+    ),
     Parameter("months_held", "Months throughout which a steady wind is held", COUNT, (0, 12)),
     Parameter("best_altitude", "Altitude with the most time on station", LENGTH, (0, 1e5)),
     Parameter("lowest_top_wind", "Top wind on the year's weakest day", SPEED, (0, 340)),

@@ -188,7 +188,7 @@ PARAMETERS = (
         SPECIFIC_STRENGTH,
         (1e4, 5e6),
         aliases=("specific strength",),
-        default=Default(8e5, "Vectran laminates: 1,000 N/cm at 0.175 kg/m²", (5e5, 1.1e6)),
+        default=Default(8e5, "Vectran laminates: 1,000 N/cm at 0.175 kg/m²", (6e5, 1e6)),
     ),
     Parameter(
         "envelope_mass",

@@ -34,6 +34,7 @@ PARAMETERS = (
         aliases=("number of blades", "blade count"),
         symbols=("N_b",),
         cues=("blades", "bladed", "blade"),
+        default=Default(2, "usual at altitude"),
     ),
     Parameter(
         "rotation_speed",

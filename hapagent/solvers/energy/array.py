@@ -69,12 +69,17 @@ def capture(band: Band, heading: float, sun_direction: FloatArray) -> FloatArray
     return (1 + REFLECTION) * total.reshape(sun_direction.shape[1:]) / band.area
 
 
+def hull_radius(length: Floats, diameter: Floats, volume: Floats, stations: FloatArray) -> FloatArray:
+    """The radius [m] at stations that run from -1 (tail) to 1 (nose)."""
+    fullness = np.minimum(volume / (np.pi / 4 * diameter**2 * length), 0.999)
+    return diameter / 2 * np.sqrt(1 - np.abs(stations) ** (fullness / (1 - fullness)))
+
+
 def _rings(
     length: Floats, diameter: Floats, volume: Floats, stations: FloatArray
 ) -> tuple[FloatArray, FloatArray]:
     """Area [m²] and slope [rad] of the cone frusta between stations, which run from -1 (tail) to 1 (nose)."""
     length, diameter, volume = (np.expand_dims(size, -1) for size in (length, diameter, volume))
-    fullness = np.minimum(volume / (np.pi / 4 * diameter**2 * length), 0.999)
-    radius = diameter / 2 * np.sqrt(1 - np.abs(stations) ** (fullness / (1 - fullness)))
+    radius = hull_radius(length, diameter, volume, stations)
     rise, run = np.diff(radius), np.diff(stations) * length / 2
     return np.pi * (radius[..., 1:] + radius[..., :-1]) * np.hypot(rise, run), np.arctan2(rise, run)

@@ -21,6 +21,7 @@ class Trials:
     """lift: the mass that is carried [kg]; fixed_mass: all but the array and battery [kg]
     room: for cells [m²]; height_store: the battery that climbing stands in for [J]
     loads: on each day [W], with the days on a first axis
+    haste: the highest airspeed that is needed, over the top airspeed
     """
 
     lift: FloatArray
@@ -28,6 +29,7 @@ class Trials:
     room: FloatArray
     height_store: FloatArray
     loads: FloatArray
+    haste: FloatArray
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class Sized:
     """One entry for each altitude. Where none closes, it is the vehicle that comes nearest.
 
     area: of the array [m²]; battery: nameplate [J]; day: the place of the day that sets them
-    weight: mass over lift; crowding: the least array over the room for it. Neither may pass 1.
+    weight: mass over lift; crowding: the least array over the room for it
+    haste: as for `Trials`. A vehicle closes if none of the three passes 1.
     """
 
     size: FloatArray
@@ -45,10 +48,15 @@ class Sized:
     day: np.ndarray
     weight: FloatArray
     crowding: FloatArray
+    haste: FloatArray
 
     @property
     def need(self) -> FloatArray:
-        return np.maximum(self.weight, self.crowding)
+        return _need(self.weight, self.crowding, self.haste)
+
+
+def _need(weight: FloatArray, crowding: FloatArray, haste: FloatArray) -> FloatArray:
+    return np.maximum(np.maximum(weight, crowding), haste * (haste > 1))
 
 
 def smallest_vehicle(
@@ -60,15 +68,16 @@ def smallest_vehicle(
     specific_energy: float,
 ) -> Sized:
     """build: the trial vehicles of some sizes and wing loadings, which lie in these two ranges
-    days: by altitude, then by day. None is dark.
+    days: by altitude, then by day
     areal_density: of the array [kg/m²]; specific_energy: of the battery [J/kg]
     """
     levels, count = np.arange(len(days)), 1 if loadings[0] == loadings[1] else LOADINGS
     size_ends, loading_ends = (np.tile(np.array(ends, float), (len(days), 1)).T for ends in (sizes, loadings))
     for _ in range(5):
-        size, loading = np.geomspace(*size_ends, SIZES, axis=1), np.geomspace(*loading_ends, count, axis=1)
+        size = np.geomspace(size_ends[0], size_ends[1], SIZES, axis=1)
+        loading = np.geomspace(loading_ends[0], loading_ends[1], count, axis=1)
         fitted = _fit(build(size[:, :, None], loading[:, None, :]), days, areal_density, specific_energy)
-        need = np.maximum(*fitted[-2:])
+        need = _need(*fitted[-3:])
         least, closes = need.min(axis=2), need.min(axis=2) <= 1 - MARGIN
         row = np.where(closes.any(axis=1), closes.argmax(axis=1), least.argmin(axis=1))
         column = need[levels, row].argmin(axis=1)
@@ -82,7 +91,8 @@ def _fit(
 ) -> tuple[np.ndarray, ...]:
     """The lightest array and battery of each trial, then the rest of `Sized`."""
     yields = np.array([[day.loads[-1] for day in level] for level in days]).T[:, :, None, None]
-    least = (trials.loads / yields).max(axis=0)
+    by_day = trials.loads / np.maximum(yields, 1e-9)  # a dark day needs an array without end
+    least = by_day.max(axis=0)
     low, high = least, np.maximum(trials.room * (1 - MARGIN), least)
     for _ in range(3):
         areas = np.linspace(low, high, AREAS)
@@ -99,4 +109,6 @@ def _fit(
     area, battery, day, mass = (
         np.take_along_axis(each, best, 0)[0] for each in (areas, batteries, needs.argmax(axis=0), masses)
     )
-    return area, battery, day, (trials.fixed_mass + mass) / trials.lift, least / trials.room
+    day = np.where(least > trials.room, by_day.argmax(axis=0), day)
+    weight = (trials.fixed_mass + mass) / trials.lift
+    return tuple(np.broadcast_arrays(area, battery, day, weight, least / trials.room, trials.haste))

@@ -1,11 +1,11 @@
-"""Energy: whether a solar airship gets through a day and its night, and what it takes."""
+"""Energy: whether a solar airship or aircraft gets through a day and its night, and what it takes."""
 
 from hapagent.models.energy import ENERGY
 from hapagent.models.energy.platform import PLATFORM_PARAMETERS
 from hapagent.models.radio import RADIO_PARAMETERS
 from hapagent.parameters.dates import DATE_IN_TEXT
 from hapagent.parameters.options import Option
-from hapagent.studies.energy.report import present
+from hapagent.studies.energy.report import assumptions, present
 from hapagent.studies.study import Study
 from hapagent.studies.words import HOW_FAST
 
@@ -21,10 +21,11 @@ LIFT = Option("lift", "Lead with the lift, and the payload that it allows.", cue
 
 STUDY = Study(
     name="energy",
-    summary="Whether a solar airship lasts the night: array, battery, lift and the top wind.",
+    summary="Whether a solar airship or aircraft lasts the night: array, battery, lift and the top wind.",
     parameters=("latitude", "day_of_year", "airspeed", *PLATFORM_PARAMETERS, *RADIO_PARAMETERS, "longitude"),
     simulation=ENERGY,
     present=present,
+    assumptions=assumptions,
     main_result="top_wind_m_s",
     own_options=(LIFT,),
     examples=(

@@ -1,6 +1,7 @@
 """The words, tables and figures of the energy study."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.energy.battery import Flows
 from hapagent.solvers.energy.platform import Design, Platform
 from hapagent.solvers.energy.sun import DAY, HOUR
+from hapagent.studies.energy.assumptions import with_range
 from hapagent.studies.outcome import Grid, Outcome, Plot, Series
 from hapagent.studies.propulsion import drag_caution, efficiency_caution
 from hapagent.studies.words import altitude_text, craft, latitude_text
@@ -72,6 +74,16 @@ def present(result: Result) -> Outcome:
         (*cautions, *drag_caution(table), *efficiency_caution(result.model)),
         figures,
     )
+
+
+def assumptions(result: Result, outcome: Outcome) -> Outcome:
+    def merit(numbers: Any) -> float:
+        """Where no wind is held, the lighter design is the better."""
+        return math.log(
+            numbers["top_wind_m_s"] or 1e-3 * numbers["lift_kg"] / (numbers["required_mass_kg"] or 1)
+        )
+
+    return with_range(outcome, result, {}, "top_wind_m_s", merit, "no wind is held")
 
 
 def occasion(table: Table, day: Day) -> str:
@@ -251,6 +263,10 @@ def night_text(day: Day) -> str:
 def plots(day: Day, design: Design, load: float, flows: Flows) -> tuple[Plot, ...]:
     if day.frontier.dark or not day.platform.floats:
         return ()
+    return (*day_plots(day, design, load, flows), *_trade(day))
+
+
+def day_plots(day: Day, design: Design, load: float, flows: Flows) -> tuple[Plot, ...]:
     hours = SOLAR_TIMES / HOUR
     power = (
         Series("Array", hours, design.area * day.output / 1e3),
@@ -258,13 +274,16 @@ def plots(day: Day, design: Design, load: float, flows: Flows) -> tuple[Plot, ..
     )
     floor = np.full(len(hours), design.battery * (1 - day.platform.cells.depth))
     charge = (
-        Series("Stored", hours, (floor + flows.stored) / KILOWATT_HOUR),
+        Series(
+            "Stored" + ", height included" * bool(day.platform.height_store),
+            hours,
+            (floor + flows.stored) / KILOWATT_HOUR,
+        ),
         Series("Lowest allowed", hours, floor / KILOWATT_HOUR, style="dashed"),
     )
     return (
         Plot("power", "Power through the day", SOLAR_TIME, "Power (kW)", power),
         Plot("battery", "Battery through the day", SOLAR_TIME, "Energy (kWh)", charge),
-        *_trade(day),
     )
 
 

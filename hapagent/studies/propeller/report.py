@@ -48,6 +48,10 @@ def _cautions(operation: Operation, options: Options) -> Iterator[str]:
         "Against four measured propellers this theory was 3% to 21% off on average, and its static power "
         "up to a third too low."
     )
+    if not options["blade"]:
+        yield "The blade is a default, broad and of constant pitch. Give yours with --blade."
+    if not options["polar"]:
+        yield "The airfoil is taken as NACA 4412. Give yours with --polar."
     if options["inflow"]:
         yield "Reduced-order: a bare hull's wake and a first-order thrust deduction, not a 3-D rotating run."
     elif tows_a_ship(operation.table):

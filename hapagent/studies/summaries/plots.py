@@ -50,7 +50,7 @@ def sweep_plots(
     def lines(array: np.ndarray) -> FloatArray:
         return scale(np.moveaxis(array, list(axes).index(along), -1).reshape(-1, len(x))[:, order])
 
-    if len(numeric) > 1 and len(axes[across[0]]) > PLOTTED_LINES:
+    if across and axes[across[0]].dtype.kind in "if" and len(axes[across[0]]) > PLOTTED_LINES:
         y_label, y = _input_axis(across[0], axes[across[0]])
         return (Heatmap("sweep", title, x_label, y_label, value_label, x, y, lines(values)),)
     labels = ["Within your inputs' bounds" if interval else title]
@@ -65,5 +65,5 @@ def sweep_plots(
 
 
 def _input_axis(name: str, values: FloatArray) -> tuple[str, FloatArray]:
-    label, scale = plot_axis(CATALOGUE[name].key, values, decibels=True)
+    label, scale = plot_axis(CATALOGUE[name].key if name in CATALOGUE else name, values, decibels=True)
     return label, scale(values)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hapagent.errors import HapagentError, Refusal, UsageError
-from hapagent.parameters.numbers import NUMBER, parse_number, plain_signs
+from hapagent.parameters.numbers import NUMBER, is_ambiguous, parse_number, plain_signs
 from hapagent.parameters.parameter import Parameter
 from hapagent.parameters.units import COUNT, FRACTION
 
@@ -130,6 +130,8 @@ def _with_units(parameter: Parameter, items: list[str]) -> list[tuple[float, str
         match = re.fullmatch(rf"\s*({NUMBER})\s*([^\d\s.,].*?)?\s*", item)
         if not match:
             raise UsageError(f"{parameter.name}: '{item.strip()}' is not a number with an optional unit.")
+        if is_ambiguous(match[1]) and len(items) > 1:  # for its error, if it reads two ways
+            parameter.parse(item if match[2] else match[1] + items[-1].lstrip("0123456789., "))
         pairs.append((parse_number(match[1]), match[2] or ""))
     unit = next((unit for _, unit in reversed(pairs) if unit), "")
     return [(number, unit := own or unit) for number, own in reversed(pairs)][::-1]
@@ -141,7 +143,7 @@ def _commas_make_a_list(parameter: Parameter, text: str) -> bool:
     def possible(items: list[str]) -> list[float]:
         try:
             pairs = _with_units(parameter, items)
-            values = [parameter.parse(f"{number} {unit}") for number, unit in pairs]
+            values = [parameter.kind.parse(f"{number} {unit}") for number, unit in pairs]
         except HapagentError:
             return []
         fits = all(parameter.possible[0] <= value <= parameter.possible[1] for value in values)

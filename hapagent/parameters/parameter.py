@@ -1,13 +1,15 @@
 """What the catalogue says about one quantity."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Literal
 
-from hapagent.errors import HapagentError
+from hapagent.errors import HapagentError, UsageError
 from hapagent.parameters.units import SUFFIXES, Kind
 
 PAPER = "Xing et al. 2026"  # arXiv:2604.09015, whose airship and radio are the reference design
+_TWO_WAYS = re.compile(r"\s*[1-9]\d{0,2}(?:,\d{3}|\.\d\d0)(?![\d.,eE])")  # 2,125 and 18.500
 
 
 @dataclass(frozen=True)
@@ -112,9 +114,18 @@ class Parameter:
     def parse(self, text: str) -> float:
         """Read a typed value; an error names this parameter."""
         try:
-            return self.kind.parse(text)
+            value = self.kind.parse(text)
         except HapagentError as error:
             raise type(error)(f"{self.name}: {error}") from None
+        near_default = self.default and (self.default.value / 10, self.default.value * 10)
+        low, high = self.usual or near_default or self.possible
+        if not low <= value <= high and (figures := _TWO_WAYS.match(text)):
+            swapped = figures[0].translate(str.maketrans(".,", ",."))
+            other = self.kind.parse(swapped + text[figures.end() :])
+            if low <= other <= high:
+                either = f"{self.format(value)} or {self.format(other)}"
+                raise UsageError(f"{self.name}: '{text}' may be {either}. Write it so that it reads one way.")
+        return value
 
     def format(self, value: float, digits: int = 5) -> str:
         return self.kind.format(value, digits)

@@ -77,3 +77,13 @@ def test_a_huge_range_is_refused_before_it_is_built():
 def test_any_text_gives_finite_values_or_a_clear_error(name, pieces):
     with contextlib.suppress(HapagentError):
         assert np.isfinite(numbers(name, "".join(pieces))).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("altitude", "18.500 m"), ("altitude", "18.000:20.000 m"), ("carrier_frequency", "2,125 GHz")],
+)
+def test_a_mark_that_is_usual_only_when_read_the_other_way_is_queried(name, text):
+    with pytest.raises(UsageError, match="may be"):
+        read_given(CATALOGUE[name], text)
+    assert read_given(CATALOGUE["altitude"], "18.500 km") == read_given(CATALOGUE["altitude"], "18,500 m")

@@ -46,6 +46,10 @@ _LEAD_IN = re.compile(r"^(# .*|(?:Table|TABLE).{3,90}(?=\s*\Z)|.{3,40}:)$", re.M
 _ABBREVIATION = re.compile(r"\b[A-Z][A-Za-z]{0,3}[A-Z]s\b")
 _FIGURES = re.compile(r"[-– ]*([0-9]+[.,][0-9]{3})(?![0-9]|[.,][0-9]| ?[x×*·] ?10|[eE][-+0-9]| [0-9]{3})")
 _SCALED_CAPTION = re.compile(r"\bin (?:thousands|millions)\b")
+_SCALED_NOTE = re.compile(  # among the notes under a table
+    r"(?:\n+[^\n]{1,200}){0,3}?\n+ *(?:[*†‡§^\[•-]|[a-d][.)]? |Notes?\b|All |Values )[^\n]{0,80}"
+    r"(?:\b[Ii]n (?:thousands|millions)|[x×] ?(?:10\^|1,?000)|['’]000)"
+)
 _LOST_POWER = re.compile("10[2-9]")
 _TYPESET = (".pdf", ".tex", ".docx", ".html", ".htm")
 
@@ -153,6 +157,8 @@ class Reader:
             heading = self._heading(page, block)
             if label.form == "table" and not quantity.unit and _SCALED_CAPTION.search(heading):
                 return None  # the caption does not say which rows it scales
+            if label.form == "table" and _SCALED_NOTE.match(text, block[1]):
+                return None
             subject = subject_of(naming, label, statement, text, heading)
             words = qualifiers(naming.parameter.name)
             if subject in words.other_owners:

@@ -18,6 +18,7 @@ _GAP = r"\hap@gap"
 _PACKAGES = dict.fromkeys([r"\usepackage", r"\RequirePackage"], ".sty")
 _PACKAGES |= dict.fromkeys([r"\documentclass", r"\LoadClass"], ".cls")
 _INPUT = re.compile(r"\\(?:input|include|subfile(?:include)?|includestandalone|InputIfFileExists)")
+_TERMS = (r"\newacronym", r"\newabbreviation", r"\newglossaryentry", r"\DeclareAcronym")
 _IMPORT = re.compile(r"\\(?:sub)?(?:import|inputfrom|includefrom)")
 
 
@@ -31,6 +32,8 @@ class Expander:
         self.reading: list[str] = []  # the document, and each file that the one before inputs
         self.options: list[str] = []  # of the class or package that is being read
         self.at_beginning: Tokens = []
+        self.terms: dict[str, Tokens] = {}  # what the key of an acronym or a glossary's entry prints
+        self.included: list[str] | None = None  # the only files that \include takes
         self.inputs = self.work = 0
         self.has_begun = self.is_slides = False
 
@@ -109,7 +112,20 @@ class Expander:
                 if stream.stack[-1:] == ["{"]
                 else stream.until(" ") or stream.until(r"\par")
             )
-            return self._input(self._text(name or []))
+            name = self._text(name or []).removesuffix(".tex")
+            is_left_out = token == r"\include" and self.included is not None and name not in self.included
+            return [] if is_left_out else self._input(name)
+        elif token == r"\includeonly":
+            self.included = [name.removesuffix(".tex") for name in self._list(self.expand(stream.argument()))]
+        elif token in _TERMS:
+            stream.optional()
+            key, text = self._text(stream.argument()), stream.argument()
+            if token in _TERMS[:2]:
+                stream.argument()  # the long form
+            self.terms[key] = text if token in _TERMS[:2] else _setting(text, "text", "short", "name")
+        elif token == r"\hap@term":
+            key = stream.argument()
+            stream.push(self.terms.get(self._text(key), key))
         elif _IMPORT.fullmatch(token):
             stream.take("*")
             return self._input(posixpath.join(self._text(stream.argument()), self._text(stream.argument())))
@@ -177,3 +193,11 @@ class Expander:
                 return [] if path in self.reading else self.read(path, source)
         self.notes.append(f"Input {name} {problem}.")
         return [_GAP]
+
+
+def _setting(settings: Tokens, *keys: str) -> Tokens:
+    """The value of the first of these keys in a list of `key=value`; failing that, a gap."""
+    stream, found = Stream([*settings, ","]), {}
+    while (key := stream.until("=")) is not None:
+        found["".join(key).strip(" ,")] = stream.until(",") or []
+    return next((found[key] for key in keys if key in found), [_GAP])

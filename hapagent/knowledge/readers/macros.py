@@ -87,7 +87,8 @@ _define(
     "m", "{#1}", "url href ce uline uwave ul hl fbox boxed alert structure smash centerline mathclap vbox"
 )
 _define("m", "{#1}", "underbrace overbrace overrightarrow uppercase MakeUppercase nth llap rlap")
-_define("osm", "{#3}", "ac acs acl acf acp gls Gls glspl acrshort acrlong acrfull hyperref enquote")
+_define("osm", "{#3}", "hyperref enquote")
+_define("som", r"{\hap@term{#3}}", "ac acs acl acf acp gls Gls glspl acrshort acrlong acrfull glsentryshort")
 _define("mom", "{#3}", "scalebox raisebox adjustbox underset overset stackrel foreignlanguage hyperlink")
 _define("smmm", "{#4}", "resizebox")
 _define("omm", r"\hap@seam{#3}\hap@seam", "textcolor colorbox rotatebox")

@@ -1,4 +1,4 @@
-"""Markdown, with LaTeX formulas, HTML and the common extensions of GitHub, pandoc and CriticMarkup."""
+"""Markdown, with LaTeX formulas, HTML and the common extensions of GitHub, pandoc, MyST and others."""
 
 import re
 from pathlib import Path
@@ -33,7 +33,15 @@ def _rules(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
     return [(re.compile(pattern), text) for pattern, text in rules]
 
 
+_ROLES = _rules(  # of MyST, and of Sphinx between colons
+    (r"[{:]math[}:]`([^`\n]+)`", r"$\1$"),
+    (r"[{:](su[bp]|del)(?:(?:er)?script)?[}:]`([^`\n]+)`", r"<\1>\2</\1>"),
+    (r"\{(?:cite[:\w]*|\w*ref|eq|eval|glue[:\w]*)\}`[^`\n]+`", notation.UNKNOWN),
+    (r"\{[a-z:-]+\}`([^`\n]+)`", r"\1"),
+)
 _ACCEPTED = _rules(
+    (r"(?s)\{%-? *comment.{0,5000}?endcomment *-?%\}|\{+/\*.{0,5000}?\*/\}+|\{# .{0,5000}?#\}", ""),
+    (r"(?<=\n\n)(?:% .*\n?)+", ""),  # a comment in MyST
     (r"(?s)<!--.*?(?:-->|\Z)|(?<![\d%])%%(?!%).{0,5000}?%%", ""),  # comments
     (r"(?s)\{--.{0,5000}?--\}|\{>>.{0,5000}?<<\}", ""),  # CriticMarkup
     (r"(?s)\{~~(?:(?!~>).){0,5000}~>(.{0,5000}?)~~\}", r"\1"),
@@ -42,6 +50,7 @@ _ACCEPTED = _rules(
     (r"\[([^\[\]]*)\]\{[.#][^{}]*\}", r"\1"),
 )
 _EXTENSIONS = _rules(
+    (r"(?s)\{%-? *(if|unless)\b.{0,5000}?end\1 *-?%\}|\{\{[^{}\n]*\}\}", notation.UNKNOWN),  # a template's
     (rf"(?<!~)~~(?!~){_RUN}~~|(?<![^\s|(])~(?=\w)[^~\n|]{{1,40}}(?<=[\w%])~(?![^\s|.,;)])", ""),  # struck out
     (r"(?<![\w=])==(?=[^\s=])([^=\n]+)(?<=\S)==", r"\1"),
     (r"\^([-−+]?\d+(?:\.\d+)?|[\d,]+|[a-z]{1,3}|\\?[*†‡])\^(?!\d)", r"^{\1}"),
@@ -59,6 +68,8 @@ _TABLE = re.compile(r"(?m)^(.+)\n( *\|? *:?-+:? *\|[-:| ]*)\n((?:(?=.*\|).+\n?)+
 
 def read(path: Path) -> Document:
     source = within_limit(_EMBEDDED.sub("", read_source(path)))
+    for pattern, text in _ROLES:
+        source = pattern.sub(text, source)
     source = _MATH.sub(
         lambda found: f"$${found[found.lastindex or 0]}$$", _FRONT_MATTER.sub(_settings, source)
     )

@@ -16,6 +16,8 @@ _WIDEST_WRAP = 130  # with longer lines than this, the text was not wrapped
 _CELL_GAP = re.compile(r" *\t *| *\| *| {3,}|(?<![.?!:;,]) {2}")
 _RULE = re.compile(r"[-=+|:_ ]{3,}")
 _ITEM = re.compile(r"([-*•#]+|\d+[.)]) |[^:=.]{1,40}: ")
+_PAGE_NUMBER = re.compile(r"\A[-\s]*+\d{1,4}[- ]*\n|\n[- ]*+\d{1,4}[-\s]*\Z")  # at a page's head or foot
+_CENTRED = re.compile(r"(?<=\n\n) {15,}[- ]?\d{1,3}[- ]*(?=\n\n)")  # one where no form feed is left
 _SETTING = re.compile(r"[^:=.]{1,40}[:=] ?\S+( \S+)?")
 
 
@@ -25,7 +27,8 @@ def read(path: Path) -> Document:
     joiner = Joiner(lines)
     lengths = sorted(len(line) for line in lines if line.strip()) or [0]
     width = max(lengths[len(lengths) * 9 // 10], 50)
-    pages = [notation.page_text(repaired(_blocks(page, width, joiner))) for page in text.rstrip().split("\f")]
+    bodies = (_PAGE_NUMBER.sub("", page) if "\f" in text else page for page in text.rstrip().split("\f"))
+    pages = [notation.page_text(repaired(_blocks(_CENTRED.sub("", each), width, joiner))) for each in bodies]
     numbered = tuple(Page(number, page) for number, page in enumerate(pages, 1))
     return Document(path.name, numbered, notes=notation.gap_notes("".join(pages)))
 

@@ -63,7 +63,8 @@ _LATITUDE = _optional(
     ),
 )
 _NO_DATA = _optional(
-    "missing value", stated=(r"(missing|fill|no.?data)[a-z _]*[:= ]+(?P<number>-?99[\d.]*\d|-?99)",)
+    "missing value",
+    stated=(r"(missing|fill|no.?data|undef)[a-z _]*[:=,;\t ]+(?P<number>-?99[\d.]*\d|-?99)",),
 )
 _NEITHER = (
     "is neither a time series (columns time and speed, or u and v) nor percentiles (columns such as month, "
@@ -157,7 +158,8 @@ def _speeds(sheet: Sheet, name: str, lowest: float = 0.0) -> FloatArray:
         f"{code:g}{zeros}" for code in set(sheet.stated(_NO_DATA.name) or ()) for zeros in ("", ".0", ".00")
     }
     speeds = np.array(sheet.numbers(name, MISSING | codes))
-    for row in np.flatnonzero((speeds < lowest) | (speeds > FASTEST_WIND))[:1]:
+    nines = [bool(re.fullmatch(r"9{3,}([.,]9*0*)?", cell)) for cell in sheet.cells[name]]  # in any unit
+    for row in np.flatnonzero((speeds < lowest) | (speeds > FASTEST_WIND) | ((speeds > 0) & nines))[:1]:
         raise HapagentError(
             f"{sheet.path}, line {sheet.lines[row]}: {sheet.cells[name][row]} cannot be a wind speed. "
             "If it marks missing data, leave the cell empty."

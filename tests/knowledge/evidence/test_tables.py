@@ -138,3 +138,10 @@ def test_cases_side_by_side_are_rivals():
 def test_the_other_rows_of_a_parameter_table_are_listed_as_written():
     found = evidence("Parameter | Value", "Bandwidth | 10 MHz", "Mini-batch | 64", "Optimiser | Adam")
     assert found.others == (OtherRow("Mini-batch", "64", 1), OtherRow("Optimiser", "Adam", 1))
+
+
+@pytest.mark.parametrize("note", ["* In thousands.", "^[1] Per run.\n\n^[2] × 10^3", "Note: counts in '000."])
+def test_a_scale_in_a_note_under_the_table_withholds_its_values(note):
+    text = f"{TOPIC}\n\n| Parameter | Value |\n| Number of episodes* | 25 |"
+    assert find_evidence(Document("a.pdf", (Page(1, text),))).table["episodes"] == 25
+    assert "episodes" not in find_evidence(Document("a.pdf", (Page(1, f"{text}\n\n{note}"),))).table

@@ -14,6 +14,8 @@ DEFINITIONS = [
     (r"\newcommand{\x}{1}\providecommand{\x}{2}\x", "1"),
     (r"\newcommand{\x}{1}\x, \renewcommand*\x{2}\x", "1, 2"),
     (r"\newcommand{\x}{1}\newcommand{\x}{2}\x", "1"),
+    (r"\newglossaryentry{W}{description={a, b=c}, name={kW}}3 \gls{W}, \gls{HAP}", "3 kW, HAP"),
+    (r"\newacronym{m}{km}{kilometre}\DeclareAcronym{w}{short=mW}3 \acrshort{m}, 4 \ac{w}", "3 km, 4 mW"),
     (r"\def\x{1}\let\y=\x\def\x{2}\y, \x", "1, 2"),
     (r"\def\x{1}\edef\y{\x}\def\z{\x}\def\x{2}\y, \z", "1, 2"),
     (r"\def\x{1}{\def\x{2}}\x, {\gdef\x{3}}\x, \begin{center}\def\x{4}\end{center}\x", "1, 3,\n\n3"),
@@ -220,3 +222,11 @@ def test_a_value_under_any_markup_is_the_true_one_or_none(read_source):
         source = generator.choice(["The airship's hull length is X~m.", r"Hull length: X\,\si{\metre}"])
         found = find_evidence(read_source("a.tex", source.replace("X", value))).table.get("hull_length")
         assert found == new or (found is None and set(layers) & set(UNCLEAR)), value
+
+
+def test_a_chapter_that_includeonly_leaves_out_is_not_read(tmp_path):
+    for name in ("old", "new", "always"):
+        (tmp_path / f"{name}.tex").write_text(f"The {name} hull.\n")
+    body = r"\include{old}\include{new.tex}\input{always}"
+    (tmp_path / "main.tex").write_text(rf"\includeonly{{new}}\begin{{document}}{body}\end{{document}}")
+    assert read_document(tmp_path / "main.tex").pages[0].text == "The new hull. The always hull."

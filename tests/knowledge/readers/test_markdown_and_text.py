@@ -34,6 +34,9 @@ from hapagent.parameters.text import decode
             "l = 10^2\n\nh = 2\n\nd = 3 m",
         ),
         ("+---+---+\n| a | b |\n+===+===+\n| c | 9 |\n+---+---+", "| a | b |\n| c | 9 |"),
+        ("10{sup}`5`, {del}`18` 42, {math}`2^3`, 9{cite}`a1`, 10:sup:`4`", "10^5, 42, 2^3, 9�, 10^4"),
+        ("a\n\n% was 16\n% or 8\n\nb {% comment %}\n16\n{% endcomment %}{/* 9 */}c", "a\n\nb c"),
+        ("{{ x }}5 kg, {% if old %}16{% else %}24{% endif %} users", "�5 kg, � users"),
         ("10**5 and 2**3, \x1b[32m9 m\x1b[0m", "10**5 and 2**3, 9 m"),
         ("If a<b and 140 m>c then", "If a<b and 140 m>c then"),
         ("| a | b |\n|-|-|\n| Hull | length | 140 m |", "| a | b |  |\n| Hull | length | 140 m |"),
@@ -107,3 +110,10 @@ def test_a_value_under_any_markup_is_the_true_one(read_source):
         source = generator.choice(["The hull length is X m.", "| a | b |\n|-|-|\n| Hull length (m) | X |"])
         found = find_evidence(read_source("a.md", source.replace("X", value))).table.get("hull_length")
         assert found == new, value
+
+
+@pytest.mark.parametrize("page_end", ["\n\n   7\n\f", "\n\f- 7 -\n\n", "\n\n" + " " * 30 + "7\n\n"])
+def test_a_page_number_is_no_value(tmp_path, page_end):
+    path = tmp_path / "memo.txt"
+    path.write_text(f"The airship serves a town, where the number of users is{page_end}Memo\n\n42 all day.")
+    assert "7" not in "".join(page.text for page in read_document(path).pages)

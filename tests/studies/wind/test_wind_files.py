@@ -221,3 +221,12 @@ def test_soundings_are_interpolated_to_fixed_levels():
 def test_a_statement_that_cannot_be_used_is_refused(text, message):
     with pytest.raises(HapagentError, match=message):
         read(text)
+
+
+def test_a_fill_value_is_never_a_wind():
+    rows = "time,speed (ft/s)\n2027-01-01 00:00,50\n2027-01-01 01:00,999.9\n2027-01-01 02:00,50\n"
+    Path("stated.csv").write_text(f"Fill Value:,999.9\n{rows}")
+    assert read_wind(Path("stated.csv")).levels(40)[None].speeds.max() == pytest.approx(15.24)
+    Path("unstated.csv").write_text(rows)
+    with pytest.raises(HapagentError, match="cannot be a wind speed"):
+        read_wind(Path("unstated.csv"))

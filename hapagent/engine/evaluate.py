@@ -1,16 +1,15 @@
-"""Forwards through a plan: at one point, or over arrays. Every point passes the gate."""
+"""Forwards through a plan, at one point, and through the gate."""
 
 import inspect
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from hapagent.engine.plan import Node, Plan, Planner, missing_from, simulation_in, unaffected
+from hapagent.engine.plan import Node, Plan, Planner, missing_from, unaffected
 from hapagent.engine.problem import Problem
-from hapagent.errors import Refusal
 from hapagent.models import PRODUCERS
 from hapagent.models.relation import Relation, Run, Simulation
 from hapagent.parameters.catalogue import CATALOGUE
@@ -18,10 +17,10 @@ from hapagent.parameters.table import Row, Table
 from hapagent.solvers.arrays import FloatArray, Floats
 from hapagent.solvers.roots import find_roots
 from hapagent.validators.check import Check
-from hapagent.validators.consistency import CONSISTENCY, cross_check_air
-from hapagent.validators.gate import TableRefusal, admit, check_table, refuse_failures
+from hapagent.validators.consistency import cross_check_air
+from hapagent.validators.gate import TableRefusal, admit, refuse_failures
 from hapagent.validators.limit import Limit, check_limits
-from hapagent.validators.ranges import check_range, in_range
+from hapagent.validators.ranges import check_range
 
 AGREEMENT = 0.01  # relative; people round what they type
 Values = dict[str, Any]
@@ -226,64 +225,3 @@ def evaluate(problem: Problem, *, strict: bool = True) -> Point:
     if strict:
         refuse_failures(model.design, checks)
     return Point(model, model.design, tuple(checks))
-
-
-@dataclass
-class Points:
-    """Many evaluations. The arrays broadcast against each other.
-
-    passed: where the gate admits the point
-    faults: by claim and status, where each check that some point fails does hold
-    """
-
-    values: Values
-    passed: Any = True
-    faults: dict[tuple[str, str], Any] = field(default_factory=dict)
-
-
-class Evaluator:
-    """Evaluates a problem for arrays of the quantities that it holds places for."""
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem, fixed = problem, start(problem)
-        self.simulated = simulation_in(problem.plan) is not None
-        refuse_failures(fixed, check_table(fixed, problem.documents))
-        self._limits = Evaluation(problem.planner, problem.plan, {}).limits
-
-    def __call__(self, columns: Mapping[str, np.ndarray]) -> Points:
-        if self.simulated:
-            return self._one_by_one(columns)
-        model = Evaluation(self.problem.planner, self.problem.plan, columns)
-        points = Points(model.compute())
-        with np.errstate(all="ignore"):
-            for claim, status, holds in self._tests(model):
-                if not np.all(holds):
-                    points.faults[claim, status] = holds & points.faults.get((claim, status), True)
-                    points.passed = points.passed & holds if status == "fail" else points.passed
-        return points
-
-    def _tests(self, model: Evaluation) -> Iterator[tuple[str, str, Any]]:
-        design = {name: np.asarray(model.values[name]) for name in model.listed}
-        for name in (name for name, values in design.items() if values.ndim or model.plan[name].by):
-            parameter = CATALOGUE[name]
-            yield f"{parameter.label} is in range", "fail", in_range(parameter, design[name])
-            if parameter.usual:
-                yield f"{parameter.label} is in range", "warn", in_range(parameter, design[name], usual=True)
-        for limits, values in ((CONSISTENCY, design), (self._limits, model.values)):
-            yield from (
-                (each.claim, each.status, each.test(values)) for each in limits if each.applies(values)
-            )
-
-    def _one_by_one(self, columns: Mapping[str, np.ndarray]) -> Points:
-        grid = np.broadcast(*columns.values())
-        values = {name: np.full(grid.shape, math.nan) for name in self.problem.wanted}
-        passed = np.zeros(grid.shape, bool)
-        for index, point in zip(np.ndindex(grid.shape), np.broadcast(*columns.values(), 0), strict=True):
-            try:
-                found = evaluate(self.problem.giving(dict(zip(columns, point, strict=False)))).model.values
-            except Refusal:
-                continue
-            passed[index] = True
-            for name in values:
-                values[name][index] = found[name]
-        return Points(values, passed)

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from hapagent.engine.evaluate import Evaluator, evaluate
+from hapagent.engine.arrays import Evaluator
+from hapagent.engine.evaluate import evaluate
 from hapagent.engine.problem import Problem, Search
 from hapagent.errors import Refusal
 from hapagent.parameters.catalogue import CATALOGUE
@@ -18,6 +19,7 @@ from hapagent.solvers.roots import find_roots
 #: What a trial value gives. An inequality holds or is below; an equality may also be above.
 REFUSED, BELOW, HOLDS, ABOVE = range(4)
 CLOSE = 1e-4  # relative; a typed target has about this many digits
+MOST_SOLUTIONS = 200
 _LARGEST = 1e15
 
 
@@ -38,7 +40,7 @@ def trial_values(search: Search, name: str, count: int) -> FloatArray:
     """Values over a quantity's range: evenly, and where the range is wide also by ratio."""
     parameter = CATALOGUE[name]
     low, high = np.clip(search.ends.get(name) or parameter.possible, -_LARGEST, _LARGEST)
-    wide = (low >= 0 and high > 100 * low and parameter.kind.unit != "deg") or high - low > 1e6
+    wide = (low >= 0 and high > 100 * low and parameter.kind.unit != "deg") or high - low > 1e3
     values = np.linspace(low, high, count // 3 if wide else count)
     if wide:
         least = low if low > 0 else min(high * 1e-4 / count, 1.0 if count < 100 else 1e-6)
@@ -93,10 +95,12 @@ def find_boundaries(problem: Problem, search: Search) -> Found:
         values = np.concatenate([np.empty(0), *(between(*pair) for pair in pairwise(sorted(samples)))])
         if not values.size:
             break
+        if values.size > 64 * MOST_SOLUTIONS:
+            wanted = " and ".join(map(str, search.conditions))
+            raise Refusal(f"Too many values of {name} give {wanted} to list. Give it a narrower range.")
     ordered = [(value, *samples[value]) for value in sorted(samples)]
-    solutions = _solutions(
-        ordered, search, stepped=whole or bool(equal and CATALOGUE[equal.name].kind is COUNT)
-    )
+    stepped = whole or bool(equal and CATALOGUE[equal.name].kind is COUNT)
+    solutions = _solutions(ordered, search, math.inf if stepped else CLOSE * (100 if watch.simulated else 1))
     if not solutions:
         raise Refusal(_no_solution(watch, search, ordered))
     return Found(search, {name: solutions}, () if equal else _spans(ordered))
@@ -105,13 +109,14 @@ def find_boundaries(problem: Problem, search: Search) -> Found:
 Samples = list[tuple[float, int, float]]  # the trial value, its state, and the watched result
 
 
-def _solutions(samples: Samples, search: Search, *, stepped: bool) -> list[float]:
+def _solutions(samples: Samples, search: Search, miss: float) -> list[float]:
+    """miss: by how much a result that jumps over its target may miss it"""
     equal = next((each for each in search.conditions if each.sign == "="), None)
     found: list[float] = []
     for before, after in pairwise(samples):
         if before[1] != after[1] and REFUSED not in (before[1], after[1]):
             value, _, result = before if before[1] == HOLDS else after
-            jumps = equal and not stepped and equal.excess(result) > 100 * CLOSE
+            jumps = equal and equal.excess(result) > miss
             if not jumps and not (found and math.isclose(found[-1], value, rel_tol=1e-6, abs_tol=1e-12)):
                 found.append(value)
     admitted = [each for each in samples if each[1] != REFUSED]
@@ -173,19 +178,28 @@ def first_roots(
     name, condition = search.unknowns[-1], next(each for each in search.conditions if each.sign == "=")
     others = {key: values for key, values in columns.items() if key != condition.name}
     target, shape = columns.get(condition.name, condition.value), np.broadcast(0, *columns.values()).shape
+    scale = 1 / np.where(target == 0, 1, np.abs(target))
 
     def residual(values: FloatArray) -> FloatArray:
-        found = watch({**others, name: values}).values[condition.name]
-        return (found - target) / np.where(target == 0, 1, np.abs(target))
+        return (watch.unchecked({**others, name: values})[condition.name] - target) * scale
 
-    grid = trial_values(search, name, 25 if watch.simulated else 48)
+    grid = trial_values(search, name, 25 if watch.simulated else 48 if others else 3000)
     trials = watch({**others, name: grid.reshape(-1, *[1] * len(shape))})
-    found, passed = (
-        np.broadcast_to(each, (len(grid), *shape)) for each in (trials.values[condition.name], trials.passed)
-    )
-    crosses = np.diff(found >= target, axis=0) & ~np.isnan(found[1:]) & ~np.isnan(found[:-1])
-    admitted = crosses & (passed[1:] | passed[:-1])
-    step = np.where(admitted.any(axis=0), admitted.argmax(axis=0), crosses.argmax(axis=0))
+    found, passed = np.broadcast_arrays(trials.values[condition.name], trials.passed)
+    rise = np.diff(found.ravel()) if not others else np.zeros(1)
+    if np.all(rise > 0) or np.all(rise < 0):  # one curve for every point, and it crosses each value once
+        step = np.searchsorted(np.sign(rise[0]) * found.ravel()[1:-1], np.sign(rise[0]) * target)
+        ends, several = ((found.ravel()[at] - target) * scale for at in (step + 1, step)), False
+    else:
+        thinned = slice(None) if others else np.linspace(0, len(grid) - 1, 200).astype(int)
+        grid, found, passed = grid[thinned], found[thinned], passed[thinned]
+        crosses = np.diff(found >= target, axis=0) & ~np.isnan(found[1:]) & ~np.isnan(found[:-1])
+        admitted = crosses & (passed[1:] | passed[:-1])
+        step = np.where(admitted.any(axis=0), admitted.argmax(axis=0), crosses.argmax(axis=0))
+        ends, several = (
+            (residual(grid[at]) for at in (step + 1, step)),
+            bool((admitted.sum(axis=0) > 1).any()),
+        )
     with np.errstate(all="ignore"):
-        roots, met = find_roots(residual, grid[step + 1], grid[step], 1e-11)
-    return np.where(met, roots, math.nan), bool((admitted.sum(axis=0) > 1).any())
+        roots, met = find_roots(residual, grid[step + 1], grid[step], 1e-9, tuple(ends))
+    return np.where(met, roots, math.nan), several

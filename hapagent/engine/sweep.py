@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from hapagent.engine.evaluate import Evaluator
+from hapagent.engine.arrays import Evaluator
 from hapagent.engine.plan import simulation_in
 from hapagent.engine.problem import Problem
 from hapagent.engine.search import first_roots, watcher
@@ -86,7 +86,7 @@ def _in_blocks(problem: Problem, axes: Axes, shape: tuple[int, ...]) -> Swept:
     names = [name for name in dict.fromkeys([*problem.wanted, *sought]) if name in CATALOGUE]
     forward = Evaluator(problem.wanting(*problem.wanted, *sought, *targets))
     watchers = [watcher(problem, search) for search in problem.searches]
-    along, places = int(np.argmax(shape)), np.arange(math.prod(shape), dtype=np.int32).reshape(shape)
+    along = int(np.argmax(shape))
     step = max(1, BLOCK * shape[along] // math.prod(shape))
     for first in range(0, shape[along], step):
         block = (*[slice(None)] * along, slice(first, first + step))
@@ -97,23 +97,30 @@ def _in_blocks(problem: Problem, axes: Axes, shape: tuple[int, ...]) -> Swept:
             columns[search.unknowns[0]], several = first_roots(watch, search, columns)
             swept.several |= several
         points = forward({name: values for name, values in columns.items() if name not in targets})
-        for name in names:
+        for name in (name for name in names if name not in axes):
             _keep(swept.results, CATALOGUE[name].key, np.asarray(points.values[name]), shape, block, step)
         for fault, holds in points.faults.items():
             new = np.logical_not(holds) & (swept.refused[block] == 0 if fault[1] == "fail" else points.passed)
-            new = np.broadcast_to(new, places[block].shape)
+            new = np.broadcast_to(new, swept.refused[block].shape)
             if new.any():
-                code, _ = faults.setdefault(fault, (len(faults) + 1, int(places[block][new][0])))
+                index = np.add(
+                    np.unravel_index(new.argmax(), new.shape), first * (np.arange(len(shape)) == along)
+                )
+                code, _ = faults.setdefault(
+                    fault, (len(faults) + 1, int(np.ravel_multi_index(tuple(index), shape)))
+                )
                 swept.refused[block][new] = code if fault[1] == "fail" else 0
+    swept.results |= {CATALOGUE[name].key: axes[name] for name in names if name in axes}
     for (claim, _), (_, place) in faults.items():
         outcome = _solve_point(problem, point_at(axes, place))
         swept.causes.append(outcome if isinstance(outcome, Check) else Check(claim, "pass"))
         swept.checks += [] if isinstance(outcome, Check) else outcome[1]
-    refused = swept.refused.astype(bool) if faults else False
+    refused = swept.refused > 0 if any(status == "fail" for _, status in faults) else None
     for key, values in swept.results.items():
-        swept.results[key] = (
-            np.where(refused, np.nan, values) if np.any(refused) else np.broadcast_to(values, shape)
-        )
+        if refused is not None:
+            swept.results[key] = np.where(refused, np.nan, values)
+        elif values.shape != shape:
+            swept.results[key] = np.broadcast_to(values, shape)
     return swept
 
 

@@ -10,15 +10,22 @@ MAX_STEPS = 60
 
 
 def find_roots(
-    residual: Callable[[FloatArray], FloatArray], start: FloatArray, end: FloatArray, tolerance: float
+    residual: Callable[[FloatArray], FloatArray],
+    start: FloatArray,
+    end: FloatArray,
+    tolerance: float,
+    known: tuple[FloatArray, ...] = (),
 ) -> tuple[FloatArray, np.ndarray]:
     """Regula falsi with Anderson and Björck's scaling, on whole arrays.
 
     Gives the roots, and where the residual is within tolerance. A bracket with no change of sign gives
     `start`. SciPy's elementwise finder does the same, but its import alone costs a hundred solves.
+
+    known: the residuals at `start` and `end`, where they are at hand
     """
     a, b = end, start
-    fa, fb = residual(a), residual(b)
+    fb, fa = known or (residual(b), residual(a))
+    b, fb = np.where(np.abs(fa) <= tolerance, a, b), np.where(np.abs(fa) <= tolerance, fa, fb)
     bracketed = fa * fb < 0
     for _ in range(MAX_STEPS):
         active = bracketed & (np.abs(fb) > tolerance)

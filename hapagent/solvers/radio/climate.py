@@ -84,5 +84,7 @@ def cloud_water(latitude: float, longitude: float, exceeded: float) -> float:
 
 @_pointwise
 def cloud_coefficient(frequency: float) -> float:
-    """Loss [dB] in 1 kg/m² of cloud water at a frequency [Hz], by P.840-7."""
+    """Loss [dB] in 1 kg/m² of cloud water at a frequency [Hz], by P.840-7, which ends at 1 THz."""
+    if frequency > 1e12:
+        return np.nan
     return float(_recommendation(840).specific_attenuation_coefficients(frequency / 1e9, 0))

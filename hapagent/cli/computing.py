@@ -11,7 +11,7 @@ from hapagent.cli.answers import Delivery, wrote
 from hapagent.cli.flags import for_study, refuse_others
 from hapagent.cli.llm import waiting
 from hapagent.cli.output import note, show, show_json
-from hapagent.errors import UsageError
+from hapagent.errors import HapagentError, UsageError
 from hapagent.operations import OPERATIONS, computing
 from hapagent.outputs import as_output
 from hapagent.report.plain import printable, wrap
@@ -103,15 +103,18 @@ def research(
     params: Any = (),
     table: int | None = None,
     approve: tuple[str, ...] = (),
+    name: str = "research",
     delivery: Delivery,
 ) -> None:
     """Work a research goal into a cited, saved design. It needs an LLM.
 
     The LLM proposes the architecture and disciplines, gathers the papers' system models, formulates the
     problem, proposes CFD settings and revises the design. Code checks each stage.
+
+    name: Save the design as the next version of this name.
     """
     from hapagent.agent.conversation.ask import Brief, consulting
-    from hapagent.agent.designs import starting_point
+    from hapagent.agent.designs import save, starting_point
     from hapagent.agent.llm.research import research
     from hapagent.agent.llm.toolbox import Setting
 
@@ -122,6 +125,11 @@ def research(
         turn = research(" ".join(goal), chat, Setting(engineer.approves, source, table, params))
     assert turn.answer
     delivery.deliver(turn.answer, turn.saved.footer, turn.saved.data, question=" ".join(goal))
+    if turn.saved.table:
+        try:
+            note(f"Saved as the design {save(name, {}, None, turn.saved.table, (), 'research').after}.")
+        except HapagentError as error:
+            note(f"Saved as a table, but not as a design. {error}")
 
 
 def _engineer(approve: tuple[str, ...]) -> "Engineer":

@@ -12,6 +12,8 @@ from hapagent.parameters.parameter import PAPER, Parameter
 Origin = Literal["user", "document", "derived", "reference", "assumed"]
 #: The note of a value that a search had to meet, and how that of the value which it found begins.
 TARGET, SOLVED = "the target", "solved for"
+#: Ends the note of a value that an LLM chose on its own, and that is code's first choice too.
+AGREED = "read alike by the LLM and by code"
 #: The note of a value that came in a tool call, from a conversation that we cannot see.
 ASSISTANT = "given by the assistant"
 

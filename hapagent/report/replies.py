@@ -18,7 +18,9 @@ def reading_data(reading: Reading) -> dict[str, Any]:
 
 def reading_text(reading: Reading) -> str:
     if reading.text:
-        return "\n\n".join([wrap(reading.text), *account_paragraphs(reading.account)])
+        return "\n\n".join(
+            [wrap(reading.text), *account_paragraphs(reading.account), "No solver gave a number here."]
+        )
     lead = "Nothing was computed. These passages bear most on the question."
     stated = [wrap(f'It states {row}: "{row.source.quote}".') for row in reading.stated if row.source]
     return "\n\n".join([*stated, wrap(lead), passages_text(reading.passages)])

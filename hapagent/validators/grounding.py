@@ -17,7 +17,7 @@ from hapagent.knowledge.evidence.readings import Reader, Reading
 from hapagent.knowledge.evidence.scoring import is_anothers
 from hapagent.knowledge.evidence.settling import is_definite
 from hapagent.knowledge.evidence.statement import Statement
-from hapagent.parameters.table import Row, Table
+from hapagent.parameters.table import AGREED, Row, Table
 from hapagent.parameters.units import Kind
 from hapagent.validators.check import Check
 from hapagent.validators.whole_numbers import longer_number
@@ -33,10 +33,12 @@ class _Verdict:
     """The result for one place where the quote occurs. The lowest rank counts.
 
     rank: 0 passes, 1 needs approval, 2 and up are refusals, the most specific first
+    is_unclear: code has nothing against the value, so an LLM's independent agreement serves as well
     """
 
     rank: int
     reason: str = ""
+    is_unclear: bool = False
 
 
 def check_grounding(row: Row, document: Document) -> Check:
@@ -48,7 +50,8 @@ def check_grounding(row: Row, document: Document) -> Check:
     verdict = min(_verdicts(row, _reader(document)), default=None)
     if verdict is None:
         return Check(name, "fail", f"{row}: {_missing(row, document)}, or set it with {flag}.")
-    if verdict.rank == 0 or (verdict.rank == 1 and row.approved):
+    is_agreed = verdict.is_unclear and row.note.endswith(AGREED)
+    if verdict.rank == 0 or is_agreed or (verdict.rank == 1 and row.approved):
         return Check(name, "pass")
     if verdict.rank == 1:
         advice = f"Approve it if it is right, or set it with {flag}."
@@ -117,7 +120,9 @@ def _judge(
         elif _is_settled_here(row, reader, page, span):
             yield _Verdict(0)
         else:
-            yield _Verdict(1, f"{quote} holds that value but does not clearly call it {row.parameter.label}")
+            yield _Verdict(
+                1, f"{quote} holds that value but does not clearly call it {row.parameter.label}", True
+            )
 
 
 def _is_settled_here(row: Row, reader: Reader, page: int, span: range) -> bool:
@@ -145,10 +150,10 @@ def _judge_reading(row: Row, reading: Reading, reader: Reader, quote: str) -> _V
         return _Verdict(1, f"{quote} gives that value for {reading.design}")
     if reading.value > WORDINGS[row.name].offered_above:
         return _Verdict(1, f"{quote} seems to give a whole antenna's gain, not one element's")
-    if not is_definite(reading):
-        return _Verdict(1, f"{quote} gives that value as a limit or as one of several")
     if is_anothers(reading, reader):
         return _Verdict(1, f"{quote} seems to report other work or a regulation")
+    if not is_definite(reading):
+        return _Verdict(1, f"{quote} gives that value as a limit or as one of several", True)
     return _Verdict(0)
 
 

@@ -6,8 +6,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from hapagent.errors import UsageError
+from hapagent.parameters import units
+from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.numbers import GAP, UNSIGNED, parse_number, plain_signs
-from hapagent.parameters.units import KINDS, Kind
+from hapagent.parameters.units import Kind
+
+#: The common kinds first.
+KINDS = tuple(dict.fromkeys([*units.KINDS, *(parameter.kind for parameter in CATALOGUE.values())]))
 
 #: Words that state a factor.
 _FACTORS = {

@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from hapagent.agent.llm.amounts import KINDS
 from hapagent.errors import Refusal
 from hapagent.parameters.numbers import plain_signs
-from hapagent.parameters.units import ENERGY, FRACTION, GAIN, KINDS, RATIO, Kind
+from hapagent.parameters.units import ENERGY, FRACTION, GAIN, RATIO, Kind
 
 _BASE = ("m", "kg", "s", "K", "deg", "dB", "bit")
 _DERIVED = {"N": "kg·m/s^2", "J": "N·m", "W": "J/s", "Pa": "N/m^2", "Hz": "1/s", "rev": "1"}

@@ -11,11 +11,13 @@ from hapagent.agent.llm.form import Form, Item
 from hapagent.agent.llm.quoting import locate
 from hapagent.errors import HapagentError, Refusal
 from hapagent.knowledge.document import Document
+from hapagent.knowledge.evidence import LIKELY
 from hapagent.knowledge.evidence.names import WORDINGS
 from hapagent.knowledge.evidence.sections import Sections
+from hapagent.knowledge.offers import find_offers
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.numbers import plain_signs
-from hapagent.parameters.table import Row, Table
+from hapagent.parameters.table import AGREED, Row, Table
 from hapagent.validators.consistency import check_consistency
 from hapagent.validators.gate import check_table
 
@@ -24,7 +26,7 @@ ROOM, LITTLE_ROOM = 60_000, 6_000
 TOKENS_A_VALUE = 130
 SAME_VALUE = 0.01
 OWN = "own design"
-FOUND, AGREED = "found by the LLM", "read alike by the LLM and by code"
+FOUND = "found by the LLM"
 
 _OWNERS = (OWN, "other work", "other equipment", "limit or example")
 _RULES = (
@@ -66,6 +68,8 @@ def reread(
     items = None if chat.is_cramped else _ask(document, wanted, ROOM, chat)
     if items is None and chat.is_cramped:
         items = _ask(document, wanted, LITTLE_ROOM, chat)
+    read = {item["name"] for item in items or ()} - evidence.values().keys()
+    offers = find_offers(document, read) if read else []
     for name in wanted:
         rows = []
         for item in (item for item in items or () if item["name"] == name and item["value"]):
@@ -76,7 +80,10 @@ def reread(
         if rows and name in evidence:
             _compare(evidence.row(name), rows[0], result)
         elif rows:
-            _judge(rows[0], {row.value for row in rows} == {rows[0].value}, document, evidence, result)
+            first = next((o.row for o in offers if o.row.name == name and o.probability >= LIKELY), None)
+            agrees = first and all(math.isclose(row.value, first.value, rel_tol=1e-6) for row in rows)
+            row = replace(first, note=f"{first.note}; {AGREED}".lstrip("; ")) if first and agrees else rows[0]
+            _judge(row, document, evidence, result)
     return result
 
 
@@ -136,12 +143,8 @@ def _cited_row(item: Item, document: Document) -> Row:
     return Row(name, value, "document", source, FOUND)
 
 
-def _judge(row: Row, is_sole: bool, document: Document, evidence: Table, result: Rereading) -> None:
-    """The same checks as for any cited row. Then code's own first choice decides who has to approve it."""
-    first = next((each for each in evidence.candidates if each.name == row.name), None)
-    agrees = is_sole and first is not None and math.isclose(first.value, row.value, rel_tol=1e-6)
-    if first and agrees:
-        row = replace(first, note="; ".join(filter(None, (first.note, AGREED))))
+def _judge(row: Row, document: Document, evidence: Table, result: Rereading) -> None:
+    """The same checks as for any cited row."""
     known = list(check_consistency(evidence))
     checks = [
         *check_table(Table((row,)), lambda _: document),
@@ -151,7 +154,7 @@ def _judge(row: Row, is_sole: bool, document: Document, evidence: Table, result:
     if refusals := [check.message for check in failed if not check.held]:
         result.refused.append(refusals[0])
     else:
-        (result.admitted if agrees and not failed else result.held).append(row)
+        (result.admitted if row.note.endswith(AGREED) and not failed else result.held).append(row)
 
 
 def _compare(settled: Row, row: Row, result: Rereading) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from hapagent.agent.llm.amounts import Amount, find_amounts, kinds_of
+from hapagent.agent.llm.amounts import KINDS, Amount, find_amounts, kinds_of
 from hapagent.agent.llm.arithmetic import Value, calculate
 from hapagent.agent.llm.quoting import QUOTE, Quote, find_in
 from hapagent.errors import Refusal
@@ -17,7 +17,7 @@ from hapagent.parameters.given import Change, Given, read_given
 from hapagent.parameters.numbers import plain_signs
 from hapagent.parameters.parameter import Parameter
 from hapagent.parameters.table import Source, Table
-from hapagent.parameters.units import COUNT, FRACTION, KINDS, RATIO, Kind
+from hapagent.parameters.units import COUNT, FRACTION, RATIO, Kind
 from hapagent.studies.result_keys import split_key
 
 RESULT = re.compile(r"\b(r\d+)\.([a-z]\w*)(?:\[(\d+)\])?")
@@ -131,6 +131,12 @@ class Origins:
         given, written = read_given(parameter, text), find_amounts(plain_signs(text))
         if not written:
             raise Unsourced(f"{parameter.name}: '{text}' is not in the question.")
+        for start in (each.start for each in self.amounts if written[0].unit and len(written) > 1):
+            if re.match(
+                rf"{re.escape(plain_signs(text))}(?![\w.,]?\d|\w)", self.words[start:]
+            ):  # as "46 ft 6 in"
+                basis.spans |= {start + each.start for each in written}
+                return given
         for amount in written[:2] if ":" in text else written:  # a range's step is free
             if isinstance(given, Change):
                 self._require_factor(given.factor, text, basis)

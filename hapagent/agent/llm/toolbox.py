@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hapagent.agent.answer import Answer
+from hapagent.agent.direct import wanted_study
 from hapagent.agent.llm.origins import Basis, Origins, Unsourced, is_expression
 from hapagent.agent.llm.quoting import QUOTE
 from hapagent.engine.request import QUERY_OPTIONS
@@ -20,7 +21,6 @@ from hapagent.parameters.parameter import Parameter
 from hapagent.parameters.table import TARGET, Row, Table
 from hapagent.parameters.units import YES_NO
 from hapagent.store.records import Records
-from hapagent.studies import load_study
 from hapagent.studies.cfd import audit
 from hapagent.studies.cfd.plan import PLAN_PARAMETERS
 from hapagent.studies.study import Study
@@ -97,7 +97,8 @@ class Toolbox:
             raise UsageError("want is a list of names, and given an object of values by name.")
         given = given | {key: value for key, value in arguments.items() if key not in (*own, "given")}
         names = want if isinstance(want, str) else ",".join(map(str, want))
-        study = load_study(names) if tool.name == "solve" else audit.STUDY
+        finding = {"find": str(given.get("find") or "")}
+        study = wanted_study(names, finding) if tool.name == "solve" else audit.STUDY
         inputs = self._checked(study, given)
         tool.guard({"given": inputs.given})
         if tool.name == "solve":
@@ -120,10 +121,16 @@ class Toolbox:
             values = answer.table.with_defaults(answer.values if answer.sweep is None else ())
             name = self.origins.add_result(values, {**answer.results, **_curve(answer)}, inputs.basis)
         self.answers[name] = answer
-        said = "; ".join(f"{key} = {value}" for key, value in given.items())
-        self.steps.append(
-            f"{name}: {tool.name.replace('_', ' ')} {names} ({said}). {answer.outcome.headline}"
+        said = "; ".join(
+            f"{key} = {value}" for key, value in (given | own).items() if value is not None and key != "want"
         )
+        step = [
+            f"{name}: {tool.name.replace('_', ' ')} {names}".strip(),
+            f"({said}).",
+            answer.outcome.headline,
+        ]
+        step += [f"Its {row.parameter.label} is {PROPOSED}." for row in shown if row.note == PROPOSED]
+        self.steps.append(" ".join(step + answer.warnings * (study is audit.STUDY)))
         return {"result": name, **tool.reply(answer)}
 
     def _design(self, named: Any) -> str | None:

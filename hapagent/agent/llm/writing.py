@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from hapagent.agent.answer import Answer
-from hapagent.agent.llm.amounts import Amount, find_amounts, kinds_of, unit_at
+from hapagent.agent.llm.amounts import KINDS, Amount, find_amounts, kinds_of, unit_at
 from hapagent.agent.llm.arithmetic import Value
 from hapagent.agent.llm.origins import RESULT, Basis, Origins, is_expression
 from hapagent.agent.llm.quoting import QUOTE
 from hapagent.errors import Refusal
 from hapagent.parameters.numbers import format_number, plain_signs
 from hapagent.parameters.table import Source
-from hapagent.parameters.units import KINDS, RATIO, SUFFIXES, YES_NO
+from hapagent.parameters.units import RATIO, SUFFIXES, YES_NO
 
 DIGITS = 4
 LONGEST_REPLY = 8000  # characters

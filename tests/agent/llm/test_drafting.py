@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hapagent.agent.llm import drafting
 from hapagent.agent.llm.drafting import LITTLE_ROOM, OWN, reread, set_up_text
 from hapagent.knowledge.document import Document, Page
-from hapagent.knowledge.evidence import find_evidence
+from hapagent.knowledge.evidence import Offer, find_evidence
+from hapagent.knowledge.offers import find_offers
 from hapagent.parameters.table import Row, Source, Table
 
 SHIP = """# Skua: a stratospheric airship
@@ -38,7 +40,9 @@ def reread_ship(llm, text=SHIP, **options):
 
 
 @pytest.fixture
-def ask(cli):
+def ask(cli, monkeypatch):
+    """Code has no first choice here, unless a test gives it back its offers."""
+    monkeypatch.setattr(drafting, "find_offers", lambda *_: [])
     Path("skua.md").write_text(SHIP, encoding="utf-8")
     assert cli("ingest", "skua.md").exit_code == 0
 
@@ -112,14 +116,19 @@ def test_no_text_in_a_draft_gets_another_value_through(value, quote):
 
 
 @pytest.mark.parametrize(
-    ("ranked", "admitted"), [([90], True), ([90, 80], True), ([80, 90], False), ([], False)]
+    ("chances", "admitted"),
+    [({91: 0.6}, True), ({91: 0.5, 80: 0.3}, True), ({80: 0.5, 91: 0.3}, False), ({91: 0.05}, False)],
 )
-def test_a_value_needs_no_approval_only_if_it_is_also_codes_first_choice(llm, ranked, admitted):
-    quotes = {percent: f"a motor efficiency of {percent}%" for percent in (80, 90)}
-    document = Document("skua.md", (Page(1, f"The airship has {quotes[90]}. It has {quotes[80]}."),))
-    rows = (Row("motor_efficiency", n / 100, "document", Source("skua.md", 1, quotes[n])) for n in ranked)
-    llm.says(draft("90%", quotes[90]))
-    found = reread(document, Table(candidates=tuple(rows)), ["motor_efficiency"], llm.chat())
+def test_a_value_needs_no_approval_only_if_it_is_also_codes_first_choice(llm, monkeypatch, chances, admitted):
+    quotes = {91: "one run gave 91%", 80: "another gave 80%"}
+    document = Document("skua.md", (Page(1, f"On the bench {quotes[91]}. Later {quotes[80]}."),))
+    offers = [
+        Offer(Row("motor_efficiency", n / 100, "document", Source("skua.md", 1, quotes[n])), chance)
+        for n, chance in chances.items()
+    ]
+    monkeypatch.setattr(drafting, "find_offers", lambda *_: offers)
+    llm.says(draft("91%", quotes[91]))
+    found = reread(document, Table(), ["motor_efficiency"], llm.chat())
     assert (len(found.admitted), len(found.held)) == (admitted, not admitted)
 
 
@@ -155,6 +164,15 @@ def test_a_value_that_only_the_llm_vouches_for_feeds_no_solver_until_it_is_appro
     revised = json.loads(cli("tables", "approve", data["table"], "motor_efficiency", "--json").stdout)
     assert revised["table"] == approved["table"]
     assert json.loads(cli("runs", "show", approved["run"], "--json").stdout)["llm"] == "tiny"
+
+
+def test_a_value_that_the_model_and_code_both_choose_is_used_and_reruns(llm, ask, cli, monkeypatch):
+    monkeypatch.setattr(drafting, "find_offers", find_offers)
+    llm.says(draft())
+    data, _ = ask()
+    again = json.loads(cli("solve", "propulsion", "--table", data["table"], "--json").stdout)
+    for each in (data, again):
+        assert each["results"]["propulsion_power_w"] == pytest.approx(POWER_AT_91, rel=1e-4)
 
 
 def test_a_held_value_can_be_approved_in_a_conversation(llm, ask, cli):

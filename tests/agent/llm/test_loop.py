@@ -224,17 +224,23 @@ def test_a_research_goal_ends_in_a_saved_design_and_a_report(llm, cli, library):
         call("audit_cfd", given={"airspeed": "r1.airspeed", "cell_count": 1e5}),
         answer("Use {r3.cell_count} cells."),
         answer("{r3}."),
-        solve("airspeed", propulsion_power="r1.propulsion_power / 2"),
+        solve("airspeed", propulsion_power="r1.propulsion_power / 2", motor_efficiency="85%"),
         answer("On half the power it holds {r4.airspeed}."),
     )
-    result = cli("research", "hold 25 m/s, then halve the power", "--report", "design.html", "--json")
+    result = cli(
+        "research",
+        "hold 25 m/s, then halve the power, with motors of 85%",
+        "--report",
+        "design.html",
+        "--json",
+    )
     data = json.loads(result.stdout)
     assert data["asked"][0]["value"] == pytest.approx(25 / 2 ** (1 / 2.8), rel=0.01)
     titles, texts = zip(*(section.values() for section in data["sections"]), strict=True)
     assert titles == ("Architecture and disciplines", "System models", "Problem", "CFD settings")
     assert "The plan passed" in texts[3]
     assert "cell count 100,000 (proposed by the LLM" in texts[3]
-    assert cli("tables", "show", data["table"]).exit_code == 0
+    assert "85%" in cli("designs", "show", "research").stdout
     page = Path("design.html").read_text(encoding="utf-8")
     assert "Helium is not flammable" in page
     assert "<b>airship" not in page

@@ -30,6 +30,7 @@ def read(question, name, text):
     [
         ("a 36-knot headwind", "airspeed", "36 knots", 18.52),
         ("at 65,000 ft", "altitude", "19812 m", 19_812),
+        ("it is 46 ft 6 in wide", "hull_diameter", "46 ft 6 in", 14.173),
         ("from 10 to 20 m/s", "airspeed", "10 m/s", 10),
         ("twenty five users", "num_users", "25", 25),
         ("a 12x12 array", "num_antennas", "12x12", 144),

@@ -11,8 +11,9 @@ from hapagent.errors import Refusal
 from hapagent.parameters.numbers import plain_signs
 from hapagent.parameters.units import ENERGY, FRACTION, GAIN, RATIO, Kind
 
-_BASE = ("m", "kg", "s", "K", "deg", "dB", "bit")
 _DERIVED = {"N": "kg·m/s^2", "J": "N·m", "W": "J/s", "Pa": "N/m^2", "Hz": "1/s", "rev": "1"}
+#: The km of dB/km is a base of its own, since such values are not held in SI.
+_BASE = sorted({name for kind in KINDS for name in re.findall("[A-Za-z]+", kind.unit)} - _DERIVED.keys())
 _ROUNDINGS: dict[str, Callable[[float], float]] = {
     "ceil": lambda number: math.ceil(round(number, 9)),
     "floor": lambda number: math.floor(round(number, 9)),
@@ -39,7 +40,7 @@ class Value:
 
 
 def dimensions(unit: str) -> Dimensions:
-    """The powers of the base units in a kind's own unit, such as `kg/m³`. An unknown one has none."""
+    """The powers of the base units in a kind's own unit, such as `kg/m³`."""
     powers = [0.0] * len(_BASE)
     for sign, name, power in re.findall(r"(/?)([A-Za-z]+)(?:\^(\d))?", plain_signs(unit)):
         inner = dimensions(_DERIVED[name]) if name in _DERIVED else [name == base for base in _BASE]

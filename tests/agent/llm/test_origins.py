@@ -87,6 +87,7 @@ def test_changes_and_ranges_have_origins_too(question, text, stored):
         ("", "airspeed", "r1.propulsion_power"),
         ("", "airspeed", "r2.airspeed"),
         ("", "drag", "r1.drag"),
+        ("25 mm/h", "num_users", "r1.num_users * 25 mm/h"),
         ("2 kg", "comm_power", "r1.propulsion_power + 2 kg"),
         ("", "num_users", "r1.num_users ** 9 ** 9"),
         ("", "num_users", "r1.num_users / (1 - 1)"),

@@ -1,81 +1,67 @@
-"""Precision and recall of extraction against a labelled corpus.
+"""Precision and recall of extraction, and how many values its offers reach.
 
-    python -m benchmarks.extraction CORPUS [--ocr] [--errors]
+    python -m benchmarks.extraction FOLDER... [--part training] [--errors]
 
-CORPUS holds `documents/` and `values.jsonl`, whose lines give `file`, `parameter`, `value_si` (null where the
-document states none) and `text_layer`. A value within 1% of its label is right.
+The folders hold the documents of `labelled/documents.jsonl`. A value within 1% of its label is right.
+A settled value for a parameter that has no label is wrong.
 """
 
 import argparse
-import hashlib
-import json
-import time
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
-from hapagent.knowledge.evidence import find_evidence
-from hapagent.knowledge.readers import read_document
-
-TOLERANCE = 0.01
-PARTS = ("development", "held out")
+from benchmarks.labels import Example, public
+from hapagent.knowledge.evidence import LIKELY, find_evidence
+from hapagent.knowledge.evidence.names import WORDINGS
+from hapagent.knowledge.offers import find_offers
 
 
-def part_of(file: str) -> str:
-    """A third of the documents, by a hash of the name, are kept out of development."""
-    return PARTS[int(hashlib.sha256(file.encode()).hexdigest(), 16) % 3 == 0]
-
-
-def verdict(label: dict[str, Any], value: float | None) -> str:
-    truth = label["value_si"]
-    if value is None:
-        return "abstained" if truth is None else "missed"
-    return "right" if truth is not None and abs(value - truth) <= TOLERANCE * abs(truth) else "wrong"
-
-
-def tally(label: dict[str, Any], outcome: str) -> list[str]:
-    if label["value_si"] is None:
-        return [outcome]
-    layer = "text" if label["text_layer"] else "image"
-    return [outcome, layer, f"{layer} {outcome}"]
-
-
-def line(part: str, count: Counter[str]) -> str:
-    given = count["right"] + count["wrong"]
-    precision = f"{count['right'] / max(1, given):.1%} ({count['right']}/{given})"
-    recall = f"{count['text right'] / max(1, count['text']):.1%} ({count['text right']}/{count['text']})"
-    images = f"{count['image right']}/{count['image']}"
-    return f"| {part} | {count['documents']} | {precision} | {recall} | {images} |"
+def score(example: Example, errors: bool) -> Counter[str]:
+    table = find_evidence(example.document).table
+    names = [name for name in WORDINGS if name not in example.unsure]
+    offers = find_offers(example.document, [name for name in names if name not in table])
+    count = Counter(documents=1)
+    for name in names:
+        label, value = example.values.get(name), table.get(name)
+        own = [offer for offer in offers if offer.row.name == name]
+        hits = [example.is_right(name, offer.row.value) for offer in own]
+        is_right, is_likely = (
+            value is not None and example.is_right(name, value),
+            own and own[0].probability >= LIKELY,
+        )
+        holds = {
+            "labelled": label is not None,
+            "settled": value is not None,
+            "right": is_right,
+            "offered first": any(hits[:1]),
+            "offered": any(hits[:3]),
+            "likely": is_likely,
+            "likely and right": is_likely and hits[0],
+        }
+        count.update(key for key, held in holds.items() if held)
+        if errors and not is_right and (label, value) != (None, None):
+            outcome = "wrong" if value is not None else "offered" if any(hits) else "missed"
+            print(f"{outcome}: {example.document.file} {name} {value}, labelled {label}")
+    return count
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--ocr", action="store_true", help="read scans and drawn tables too")
-    parser.add_argument("--errors", action="store_true", help="list each wrong and missed value")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("--part", default="held out", choices=("held out", "training"))
+    parser.add_argument("--errors", action="store_true", help="list each value that was not settled rightly")
     args = parser.parse_args()
-    labels = [json.loads(text) for text in (args.corpus / "values.jsonl").read_text("utf-8").splitlines()]
-    counts: dict[str, Counter[str]] = {part: Counter() for part in PARTS}
-    seconds, pages = 0.0, 0
-    for file in sorted({label["file"] for label in labels}):
-        document = read_document(args.corpus / "documents" / file, ocr=args.ocr)
-        start = time.process_time()
-        table = find_evidence(document).table
-        if file.endswith(".pdf"):
-            seconds, pages = seconds + time.process_time() - start, pages + len(document.pages)
-        counts[part_of(file)]["documents"] += 1
-        for label in (label for label in labels if label["file"] == file):
-            value = table.get(label["parameter"])
-            outcome = verdict(label, value)
-            counts[part_of(file)].update(tally(label, outcome))
-            if args.errors and outcome in ("wrong", "missed"):
-                print(f"{outcome}: {file} {label['parameter']} {value}, labelled {label['value_si']}")
-    print("| Part | Documents | Precision | Recall, text layer | Right, images only |\n|---|---|---|---|---|")
-    for part, count in (*counts.items(), ("all", sum(counts.values(), Counter[str]()))):
-        print(line(part, count))
-    print(f"\nFinding evidence took {1e3 * seconds / max(1, pages):.1f} ms of CPU a PDF page.")
+    count = sum((score(each, args.errors) for each in public(args.part, args.folders)), Counter[str]())
+    shares = {
+        "Precision": (count["right"], count["settled"]),
+        "Recall": (count["right"], count["labelled"]),
+        "Settled or offered first": (count["right"] + count["offered first"], count["labelled"]),
+        "Settled or among three offers": (count["right"] + count["offered"], count["labelled"]),
+        "Likely offers that are right": (count["likely and right"], count["likely"]),
+    }
+    print(f"{count['documents']} documents")
+    for name, (part, whole) in shares.items():
+        print(f"{name}: {part / max(1, whole):.1%} ({part}/{whole})")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 """One document's cited table and its audit, with no library and no language model."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from hapagent.errors import HapagentError
-from hapagent.knowledge.document import Document, UnreadableError
+from hapagent.knowledge.document import UnreadableError
+from hapagent.knowledge.equations import Equation, find_equations
 from hapagent.knowledge.evidence import Offer, OtherRow
 from hapagent.knowledge.evidence.finding import score_readings, settle_evidence
 from hapagent.knowledge.evidence.names import WORDINGS
@@ -20,6 +22,8 @@ from hapagent.parameters.table import Table
 from hapagent.studies import STUDY_NAMES, load_study
 from hapagent.validators.audit import audit_paper
 from hapagent.validators.check import Check
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -55,10 +59,7 @@ class Extraction:
 
 def extract(path: str | Path) -> Extraction:
     """Read a document, settle its values and audit them. Failed checks are results, not errors."""
-    try:
-        document = replace(_read(Path(path)), file=relative(path))
-    except UnreadableError as error:
-        raise UnreadableError(f"{path}: {error}") from None
+    document = replace(_read(read_document, Path(path)), file=relative(path))
     reader = Reader(document)
     scored = score_readings(reader)
     evidence = settle_evidence(reader, scored)
@@ -68,16 +69,23 @@ def extract(path: str | Path) -> Extraction:
     return Extraction(document.file, evidence.table, checks, evidence.others, document.notes, offers)
 
 
-def _read(path: Path) -> Document:
-    """A PDF is read in another process, since its parser may hang or crash."""
-    if path.suffix.lower() != ".pdf":
-        return read_document(path)
-    from hapagent.knowledge.readers.isolation import run_isolated
+def extract_equations(path: Path) -> list[Equation]:
+    return _read(find_equations, path)
 
-    [(_, result)] = run_isolated(read_document, [path])
-    if isinstance(result, HapagentError):
-        raise result
-    return result
+
+def _read(read: Callable[[Path], Found], path: Path) -> Found:
+    """A PDF is read in another process, since its parser may hang or crash."""
+    try:
+        if path.suffix.lower() != ".pdf":
+            return read(path)
+        from hapagent.knowledge.readers.isolation import run_isolated
+
+        [(_, result)] = run_isolated(read, [path])
+        if isinstance(result, HapagentError):
+            raise result
+        return result
+    except UnreadableError as error:
+        raise UnreadableError(f"{path}: {error}") from None
 
 
 def disagreements(extractions: Sequence[Extraction]) -> list[str]:

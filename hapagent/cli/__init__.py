@@ -36,6 +36,7 @@ COMMANDS = {
     "quantities": ("quantities computing:quantities", "", "battery"),
     "search": ("search documents:search", '"noise figure" --from link-budget.pdf -k 3 --full'),
     "extract": ("extract documents:extract", "paper.pdf --export-table table.csv", "ours.tex theirs.pdf"),
+    "equations": ("equations documents:equations", "paper.pdf --figures crops"),
     "check": ("check", "design.toml", "paper.pdf --json"),
     "fit": (
         "fit computing:fit",

@@ -10,7 +10,7 @@ from hapagent.cli.answers import wrote
 from hapagent.cli.output import note, show, show_json
 from hapagent.errors import HapagentError, Refusal, UsageError
 from hapagent.operations import OPERATIONS, documents
-from hapagent.outputs import as_output
+from hapagent.outputs import as_output, make_folder
 from hapagent.report.formats import check_export
 
 
@@ -76,6 +76,22 @@ def extract(
         show_json(comparison_data(several)) if as_json else show(comparison_text(several))
     if len(several) < len(files):
         raise HapagentError(f"{len(files) - len(several)} of {len(files)} files could not be read.")
+
+
+def equations(file: Path, *, figures: Path | None = None, force: bool = False, as_json: bool = False) -> None:
+    """List a paper's numbered equations and optimisation problems.
+
+    figures: Save a picture of each, as a PDF prints it, in this folder.
+    """
+    if figures and file.suffix.lower() != ".pdf":
+        raise UsageError("Only a PDF has pictures of its equations. Leave --figures out.")
+    _show("equations", found := documents.equations(file), as_json)
+    if figures and found:
+        make_folder(figures)
+        for each in found:
+            name = f"page-{each.page}-{each.kind}-{each.number}.png"
+            as_output(figures / name, force, [file]).write(each.picture or b"")
+        note(f"Wrote {len(found)} pictures to {figures}.")
 
 
 def show_document(doc: str, *, page: int | None = None, as_json: bool = False) -> None:

@@ -8,6 +8,7 @@ from hapagent.operations.registry import operation
 if TYPE_CHECKING:
     from hapagent.agent.extract import Extraction
     from hapagent.agent.ingest import IngestReport
+    from hapagent.knowledge.equations import Equation
     from hapagent.knowledge.library import Library
     from hapagent.knowledge.passage import Passage
     from hapagent.knowledge.record import Record
@@ -27,8 +28,8 @@ def ingest(
 ) -> "IngestReport":
     """Index files and folders into the workspace.
 
-    Reads PDF, text, Markdown, LaTeX, HTML and Word files; only new and changed ones are read. The library
-    remembers its embedder and chunk sizes, and a change of one re-embeds every document.
+    Reads PDF, text, Markdown, LaTeX, HTML, Word and spreadsheet files; only new and changed ones are read.
+    The library remembers its embedder and chunk sizes, and a change of one re-embeds every document.
 
     force: Add documents that seem off topic, and retry unreadable ones.
     ocr: Recognise scanned text, if the 'ocr' extra is installed. On by default.
@@ -100,11 +101,19 @@ def values(quantity: str) -> "Table":
 def extract(file: Path) -> "Extraction":
     """Read a document's parameters, each with page and quote, and check them against physics.
 
-    file: A PDF, text, Markdown, LaTeX, HTML or Word file.
+    file: A PDF, text, Markdown, LaTeX, HTML or Word file, or a spreadsheet.
     """
     from hapagent.agent.extract import extract
 
     return extract(Path(file))
+
+
+@operation("extraction:equations")
+def equations(file: Path) -> "list[Equation]":
+    """List a paper's numbered equations and optimisation problems, each with its page."""
+    from hapagent.agent.extract import extract_equations
+
+    return extract_equations(Path(file))
 
 
 @operation("checked", failed=lambda result: any(check.status == "fail" for check in result[1]))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hapagent.agent.extract import Extraction, disagreements
+from hapagent.knowledge.equations import Equation
 from hapagent.knowledge.evidence import LIKELY
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.files import row_data
@@ -47,6 +48,19 @@ def extraction_text(extraction: Extraction) -> str:
         "\n".join(_remarks(extraction)),
     ]
     return "\n\n".join(part for part in parts if part)
+
+
+def equations_data(equations: Sequence[Equation]) -> dict[str, Any]:
+    fields = ("number", "kind", "page", "text")
+    return {"equations": [{field: getattr(each, field) for field in fields} for each in equations]}
+
+
+def equations_text(equations: Sequence[Equation]) -> str:
+    rows = [
+        (f"({each.number})" if each.number else "", each.kind, f"p. {each.page}", _short(each.text, 200))
+        for each in equations
+    ]
+    return columns(rows) if rows else "No numbered equation or optimisation problem was found."
 
 
 def _short(text: str, most: int) -> str:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from hapagent.agent.ingest.intake import FileResult, Intake
 from hapagent.errors import UsageError
-from hapagent.knowledge.files import walk
 from hapagent.knowledge.library import Library
 from hapagent.knowledge.settings import chosen, stored_recipe
 from hapagent.store.database import reading
@@ -55,7 +54,7 @@ def ingest(
     roots = [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | Path) else paths)]
     if not roots and not library.documents():
         raise UsageError("The library is empty, so name the files or folders to ingest.")
-    jobs, results = intake.sort(walk(roots))
+    jobs, results = intake.sort(roots)
     reindexed = 0
     if jobs or recipe != before or embedder:
         # The libraries behind these take most of a second to load, which an unchanged folder is spared.

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from hapagent.knowledge.document import UnreadableError
-from hapagent.knowledge.files import located
+from hapagent.knowledge.files import located, walk
 from hapagent.knowledge.library import Library
-from hapagent.knowledge.readers import SUFFIXES, check_size, included_files, ocr_enabled
+from hapagent.knowledge.readers import IF_NAMED, SUFFIXES, check_size, included_files, ocr_enabled
 from hapagent.knowledge.record import Record, file_hash
 from hapagent.knowledge.staleness import OCR, code_version, is_stale
 from hapagent.parameters.paths import relative
@@ -47,9 +47,9 @@ class Intake:
         self.read_by = code_version() + OCR * self.ocr
         self._look()
 
-    def sort(self, files: list[Path]) -> tuple[list[Job], list[FileResult]]:
-        """Which of these files to read, and what became of the others. No other document is read."""
-        hashes, results = _hashes(files)
+    def sort(self, roots: list[Path]) -> tuple[list[Job], list[FileResult]]:
+        """Which files in these places to read, and what became of the others. No other document is read."""
+        hashes, results = _hashes(walk(roots), named={*map(located, roots), *self._by_path})
         # Moves come first: a new file may have taken the place of one that moved.
         for path, sha256 in hashes.items():
             if moved := self._follow_move(path, sha256):
@@ -126,9 +126,9 @@ def rejected(job: Job, status: Status, reason: str) -> FileResult:
     return FileResult(job.path, status, job.earlier.name if job.earlier else None, reason + kept)
 
 
-def _hashes(files: list[Path]) -> tuple[dict[Path, str], dict[Path, FileResult]]:
+def _hashes(files: list[Path], named: set[Path]) -> tuple[dict[Path, str], dict[Path, FileResult]]:
     """The hash of each file that is a document of its own, and what becomes of the others."""
-    found = {path: _hash(path) for path in files}
+    found = {path: _hash(path, path in named) for path in files}
     for path in files:
         for part in included_files(path) if isinstance(found[path], str) else ():
             if located(part) in found and located(part) != path:
@@ -141,13 +141,15 @@ def _hashes(files: list[Path]) -> tuple[dict[Path, str], dict[Path, FileResult]]
     )
 
 
-def _hash(path: Path) -> str | FileResult:
+def _hash(path: Path, is_named: bool) -> str | FileResult:
     """The hash of a file that has a reader, or why it will not be read."""
     try:
         details = path.stat()
         if stat.S_ISDIR(details.st_mode):
             return FileResult(path, "failed", None, "This folder cannot be listed. Check its permissions.")
-        if path.suffix.lower() not in SUFFIXES or not stat.S_ISREG(details.st_mode):
+        if path.suffix.lower() in IF_NAMED and not is_named:
+            return FileResult(path, "skipped", None, "It is read as a document only if you name it.")
+        if path.suffix.lower() not in {*SUFFIXES, *IF_NAMED} or not stat.S_ISREG(details.st_mode):
             return FileResult(path, "skipped", None, f"Only {', '.join(sorted(SUFFIXES))} files are read.")
         check_size(path)
         return file_hash(path)

@@ -30,6 +30,8 @@ _ASIDE = re.compile(rf"(?<=\S) ?(?:\([^()]*\)|{CITATION})")
 _RANGE = re.compile(r" ?(?:[-–—~:]|to|\.\.+|…) ?")
 _CONDITION = re.compile(r"±|\+/-|@|\b(?:at|for|per|with|of|in)\b")
 _FORMULA = re.compile(r"[,/^]\d| ?[Α-ω/*×]")
+#: So few episodes may be thousands or millions of them. After other names the letter is a symbol.
+_SCALE_OR_SYMBOL = re.compile(r"[Ee]pisodes \(([KM])\)")
 _SEPARATORS = (";", ",", "×| x ", " and | & ", "/")
 _NEXT_ROW = re.compile("(?<=[a-z)]) (?=[A-Z][a-z]{3})")
 
@@ -99,6 +101,8 @@ def _cell_statements(text: str, entry: Entry, cell: Cell) -> Iterator[Statement]
         ]
         factor, may_divide = next((scale for scale in scales if scale[0] != 1), (factor, False))
         number = float(f"{quantity.number * factor:.15g}") if factor != 1 else quantity.number
+        letter = _SCALE_OR_SYMBOL.search(" ".join(texts)) if quantity.number < 100 else None
+        other_factor = {"K": 1e3, "M": 1e6}[letter[1]] if letter else may_divide / factor**2
         unit = quantity.unit or next(filter(None, shared), "")
         for guess in dict.fromkeys((unit, unit or quantities[-1].unit)):
             labels, symbols = _labels(texts, span, form)
@@ -108,7 +112,7 @@ def _cell_statements(text: str, entry: Entry, cell: Cell) -> Iterator[Statement]
             labels += tuple(Label(piece, *span, form, pieced=True) for piece in pieces)
             for symbol in symbols if symbols else (None,):
                 scaled = replace(quantity, number=number, unit=guess)
-                yield Statement(scaled, labels, symbol, span, doubt, entry.part, may_divide / factor**2)
+                yield Statement(scaled, labels, symbol, span, doubt, entry.part, other_factor)
 
 
 def _cell_quantities(text: str, cell: Cell, pairs: bool) -> tuple[list[Quantity], bool]:

@@ -47,7 +47,7 @@ _SUFFIX = re.compile(r"[KM](?![\w/])| [kM](?=[.,;]| \||$)")
 _SCALE_AFTER = re.compile(r" ?\(((?:[x×]|in |thou|mill)[^()]{3,20})\)")
 #: What follows a number that has no unit, tolerance or second part.
 _BARE = re.compile(r"(?:[)\]},.;]| [=|<>≤≥−)\]])(?![\d\ufffd])|$")
-_SIDE = re.compile(r" ?(?:[x×*]|-?by-?) ?(\d{1,3})(?![\d^]|[.,]\d)")
+_SIDE = re.compile(r" ?(?:[x×*]|-?by-?) ?(\d{1,3})(?!\d|\^(?!\[)|[.,]\d)")
 _TOTAL = re.compile(r" ?= ?(\d{1,6})\b")
 _TOLERANCE = re.compile(
     r" ?(?:±|\+/?-|\+[\d.]+ ?/ ?-) ?\d[\d.,]*(?<![.,])| \((?:±|\+/?-) ?\d[\d.,]*\)|\(\d\d?\)(?= \w)|"
@@ -67,6 +67,8 @@ _DIVISOR = re.compile(
 #: What may follow a unit and leave it as it is: whom it is for, or a footnote's mark.
 _AFTER_UNIT = re.compile(r"(?:/(?:link|user|UE|UAV|beam|device)|(?:(?<=Hz)|(?<=dBm)|(?<=W))\^\d)$")
 _CUT_SHORT = re.compile(rf"[/·^{{(\[-]*{GAP}|(?<=\d)[⁰¹²³⁴-⁹]")  # 25² may be a power or a footnote
+#: "20 km 500 m" is one length, or two cells of a flattened table.
+_KM_AND_M = re.compile(r"(?<=km) \d{1,3} ?m\b(?![/^²³])")
 _SPELLINGS = frozenset(spelling.lower() for kind in KINDS for spelling in kind.spellings)
 _UNIT_OPENINGS = {key[:length] for key in _SPELLINGS for length in range(1, 12)} | {
     "square",
@@ -140,11 +142,14 @@ def find_quantities(
         if side and not unit_at(text, side.end(), end)[0]:
             number, unit, sides = number * int(side[1]), "", (number, int(side[1]))
             total = _TOTAL.match(text, side.end(), end)
-            start = total.end() if total and int(total[1]) == number else side.end()
+            is_restated = total and int(total[1]) == number
+            start = ((is_restated and total) or NOTE_MARK.match(text, side.end(), end) or side).end()
         else:
             number, unit, start = _with_unit(text, number, start, end)
         hidden = GAP in text[max(0, match.start() - 2) : start + 1 + (not unit)]
         hidden = hidden or text.endswith(("is ,", "of ,", "= ,"), 0, match.start())  # ",5" for 0,5
+        if metres := _KM_AND_M.match(text, start, end):
+            hidden, start = True, metres.end()
         if hidden or math.isnan(number) or _CUT_SHORT.match(text, start):
             number, unit, sides = 0.0, GAP, ()
         yield Quantity(number, unit, match.start() - text.endswith(GAP, 0, match.start()), start, sides)

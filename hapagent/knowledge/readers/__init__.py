@@ -18,9 +18,13 @@ _READERS = {
     ".html": "html",
     ".htm": "html",
     ".docx": "word",
+    ".xlsx": "spreadsheet",
+    ".ods": "spreadsheet",
 }
 SUFFIXES = frozenset(_READERS)
 ARCHIVES = frozenset({".zip", ".tar", ".tgz", ".gz"})  # read if they hold a LaTeX document
+#: Mostly these are no documents, so they are read only if the user names them.
+IF_NAMED = dict.fromkeys(ARCHIVES, "latex") | dict.fromkeys((".csv", ".tsv", ".xls", ".xlsm"), "spreadsheet")
 
 
 def ocr_enabled() -> bool:
@@ -33,7 +37,7 @@ def read_document(path: Path, *, ocr: bool | None = None) -> Document:
 
     ocr: whether to recognise text in scans; by default, as `ocr_enabled` says
     """
-    name = "latex" if path.suffix.lower() in ARCHIVES else _READERS.get(path.suffix.lower())
+    name = (_READERS | IF_NAMED).get(path.suffix.lower())
     if path.is_dir():
         raise UnreadableError(f"It is a folder. Name its files, as in {path / '*'}.")
     if name is None:

@@ -434,3 +434,16 @@ def test_a_row_cites_its_page_and_words_and_says_if_they_were_recognised():
     pages = (Page(1, TOPIC), Page(2, "As before, the length l = 140 m, and so on.", ocr_spans=((0, 40),)))
     row = find_evidence(Document("ship.pdf", pages)).table.row("hull_length")
     assert (str(row.source), row.source.quote, row.note) == ("ship.pdf p. 2", "the length l = 140 m", "OCR")
+
+
+def test_a_note_mark_after_an_arrays_sides_leaves_their_product():
+    states("The HAP is equipped with 8 × 8^[1] antennas.", {"num_antennas": 64})
+
+
+def test_kilometres_followed_by_metres_are_not_read_as_the_kilometres_alone():
+    states("The altitude is 20 km 500 m.", {})
+
+
+def test_a_few_episodes_under_a_letter_may_be_millions_but_users_are_not():
+    table = evidence("| Episodes (M) | 2 |\n| Number of users (K) | 9 |")
+    assert (table.values(), [row.value for row in table.candidates]) == ({"num_users": 9}, [2, 2e6])

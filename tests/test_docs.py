@@ -14,9 +14,13 @@ MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page):
-    return re.findall(
-        r"^```(bash|python)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
-    )
+    """Each example's language and code, and the output that the page shows right after it."""
+    example = r"^```(bash|python)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?"
+    return re.findall(example, page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def figures(text):
+    return set(re.findall(r"\d[\d,.]*\d|\d", text))
 
 
 @pytest.mark.parametrize("name", sorted(PAGES.keys() - {"validation.md"}))
@@ -41,12 +45,14 @@ def test_links_lead_to_files():
 
 @pytest.mark.integration
 @pytest.mark.parametrize("page", [page for page in MANUAL if blocks(page)], ids=lambda page: page.name)
-def test_a_pages_examples_run_in_order(page):
+def test_a_pages_examples_run_in_order_and_print_the_figures_shown(page):
     shutil.copytree(ROOT / "examples", "examples")
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for language, code in blocks(page):
+    for language, code, shown in blocks(page):
         command = ["bash", "-eo", "pipefail", "-c"] if language == "bash" else [sys.executable, "-c"]
         run = subprocess.run(
             [*command, code], env=environment, capture_output=True, text=True, stdin=subprocess.DEVNULL
         )
         assert run.returncode == 0, f"{code}\n{run.stderr}"
+        comments = " ".join(re.findall(r"print\(.*\) +# (.*)", code))
+        assert figures(shown + comments) <= figures(run.stdout), f"{code}\n{run.stdout}"

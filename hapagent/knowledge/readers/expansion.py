@@ -112,9 +112,9 @@ class Expander:
                 if stream.stack[-1:] == ["{"]
                 else stream.until(" ") or stream.until(r"\par")
             )
-            name = self._text(name or []).removesuffix(".tex")
-            is_left_out = token == r"\include" and self.included is not None and name not in self.included
-            return [] if is_left_out else self._input(name)
+            file = self._text(name or []).removesuffix(".tex")
+            is_left_out = token == r"\include" and self.included is not None and file not in self.included
+            return [] if is_left_out else self._input(file)
         elif token == r"\includeonly":
             self.included = [name.removesuffix(".tex") for name in self._list(self.expand(stream.argument()))]
         elif token in _TERMS:
@@ -124,8 +124,8 @@ class Expander:
                 stream.argument()  # the long form
             self.terms[key] = text if token in _TERMS[:2] else _setting(text, "text", "short", "name")
         elif token == r"\hap@term":
-            key = stream.argument()
-            stream.push(self.terms.get(self._text(key), key))
+            term = stream.argument()
+            stream.push(self.terms.get(self._text(term), term))
         elif _IMPORT.fullmatch(token):
             stream.take("*")
             return self._input(posixpath.join(self._text(stream.argument()), self._text(stream.argument())))

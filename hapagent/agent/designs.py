@@ -72,6 +72,22 @@ def starting_point(
     return chosen
 
 
+def named_in(question: str) -> str | None:
+    """The saved design that a question names, as in "Kestrel's drag" or "the power of kestrel@1"."""
+    found = {
+        (said[1] or said[2]).lower()
+        for name in {re.escape(each.name) for each in Designs().versions()}
+        for said in re.finditer(
+            rf"(?i:\b(?:of|for|from|using|design) (?:the |my |our )?({name}(?:@\d+)?))(?![\w-])"
+            rf"|\b((?:{name.capitalize()}|(?i:{name})(?=@|'s))(?:@\d+)?)(?![\w-])",
+            question,
+        )
+    }
+    if len(found) > 1:
+        raise Refusal(f"That names {' and '.join(sorted(found))}. Compare designs with 'hapagent designs diff'.")
+    return min(found, default=None)
+
+
 @cache
 def is_of_design(name: str) -> bool:
     """Whether a quantity describes hardware, and not a use of it nor a result of that use."""
@@ -167,7 +183,7 @@ def _content(request: Request, citations: Citations) -> dict[str, Any]:
     options = {
         o.name: options[o.name] for o in _STUDY.options if options.get(o.name, o.read(None)) != o.read(None)
     }
-    if not table.rows and not options:
+    if not any(map(_is_stated, table)) and not options:
         raise Refusal(
             "Nothing here describes hardware, so it would be the reference design. Give some values."
         )
@@ -182,6 +198,9 @@ def _is_stated(row: Row) -> bool:
 
 def _hardware(table: Table) -> Table:
     """What a search found is kept as a value, without its target. A hull is kept whole."""
+    if any(row.note.startswith(SOLVED) for row in table):  # it holds only under that study's own assumptions
+        own = (r for r in table if r.origin == "assumed" and r.parameter.default and r.value != r.parameter.default.value)
+        table = table.with_rows(replace(row, origin="user", note="assumed when it was found") for row in own)
     rows = (
         replace(row, origin="user", note="") if row.note.startswith((SOLVED, DESIGN_NOTE)) else row
         for row in table

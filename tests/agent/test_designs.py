@@ -160,3 +160,16 @@ def test_the_lists_name_what_exists():
     assert set(HARDWARE) <= {option.name for option in OPTIONS}
     assert all(map(is_of_design, ("payload_power", "platform_power", "map_c", "wing_span", "eirp", "lift")))
     assert not any(map(is_of_design, ("drag", "snr", "slant_range", "rf_budget", "satisfied_users")))
+
+
+def test_a_sized_ship_keeps_the_assumptions_that_it_was_sized_under():
+    sized = hapagent.solve("size", payload_mass=200, latitude=30, airspeed=12)
+    hapagent.save_design("sized", params=sized)
+    table = hapagent.solve("propulsion", airspeed=12, design="sized").table
+    for name in ("hull_length", "altitude", "tail_factor"):
+        assert table[name] == pytest.approx(sized.table[name])
+
+
+def test_the_reference_design_is_not_saved_under_another_name():
+    with pytest.raises(hapagent.Refusal, match="would be the reference design"):
+        hapagent.save_design("mine", params=hapagent.solve("drag", airspeed=9))

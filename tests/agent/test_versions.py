@@ -202,3 +202,11 @@ def test_an_edited_derived_value_does_not_give_way_in_silence(data):
     assert (
         "not the saved 0.1 kg/m³" in density(data("solve", "propulsion", "--params", "edited.json"))["note"]
     )
+
+
+def test_an_export_whose_users_file_gained_a_row_answers_for_all_of_them(cli):
+    users = Path("people.csv")
+    users.write_text("x_m,y_m,rate_bps\n0,0,1e7\n9000,0,1e7\n")
+    Path("a.json").write_text(cli("solve", "q3e", "--users", users, "--json").stdout)
+    users.write_text(f"{users.read_text()}0,9000,1e7\n")
+    assert json.loads(cli("solve", "q3e", "--params", "a.json", "--json").stdout)["results"]["satisfied_users"] == 3

@@ -67,24 +67,25 @@ def starting_point(
             chosen = Library().find(design).name, table
         except UsageError as no_document:
             raise UsageError(f"{error} {no_document}" if Library().documents() else str(error)) from None
-    if source or (table is not None and chosen[1] in (each.table_number for each in designs.versions())):
+    if source or (table is not None and any(chosen[1] == each.table_number for each in designs.versions())):
         raise UsageError(f"Both {design} and {source or f'table {table}'} give a design. Choose one.")
     return chosen
 
 
 def named_in(question: str) -> str | None:
-    """The saved design that a question names, as in "Kestrel's drag" or "the power of kestrel@1"."""
+    """The saved design that a question names, as in "Kestrel's drag" or "the power of kestrel"."""
+    as_name = (
+        r"(?i:\b(?:of|for|from|using|design) (?:the |my |our )?{0}|\b{0}'s)(?![\w-])|(?<=\w ){1}(?![\w-])"
+    )
     found = {
-        (said[1] or said[2]).lower()
-        for name in {re.escape(each.name) for each in Designs().versions()}
-        for said in re.finditer(
-            rf"(?i:\b(?:of|for|from|using|design) (?:the |my |our )?({name}(?:@\d+)?))(?![\w-])"
-            rf"|\b((?:{name.capitalize()}|(?i:{name})(?=@|'s))(?:@\d+)?)(?![\w-])",
-            question,
-        )
+        name
+        for name in {each.name for each in Designs().versions()}
+        if re.search(as_name.format(re.escape(name), re.escape(name.capitalize())), question)
     }
     if len(found) > 1:
-        raise Refusal(f"That names {' and '.join(sorted(found))}. Compare designs with 'hapagent designs diff'.")
+        raise Refusal(
+            f"That names {' and '.join(sorted(found))}. Compare designs with 'hapagent designs diff'."
+        )
     return min(found, default=None)
 
 
@@ -199,7 +200,11 @@ def _is_stated(row: Row) -> bool:
 def _hardware(table: Table) -> Table:
     """What a search found is kept as a value, without its target. A hull is kept whole."""
     if any(row.note.startswith(SOLVED) for row in table):  # it holds only under that study's own assumptions
-        own = (r for r in table if r.origin == "assumed" and r.parameter.default and r.value != r.parameter.default.value)
+        own = (
+            r
+            for r in table
+            if r.origin == "assumed" and r.parameter.default and r.value != r.parameter.default.value
+        )
         table = table.with_rows(replace(row, origin="user", note="assumed when it was found") for row in own)
     rows = (
         replace(row, origin="user", note="") if row.note.startswith((SOLVED, DESIGN_NOTE)) else row

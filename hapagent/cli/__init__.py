@@ -130,6 +130,8 @@ class Program(Group):
             if as_json:
                 show_json({"error": error.format_message()})
             raise
+        except KeyboardInterrupt:
+            raise typer.Abort from None
         except BrokenPipeError:
             raise
         except OSError as error:

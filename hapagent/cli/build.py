@@ -123,7 +123,7 @@ def _declared(parameter: Parameter, help: str | None) -> Parameter:
     if isinstance(kind, UnionType):
         kind = next(each for each in get_args(kind) if each is not NoneType)
     if parameter.kind is parameter.VAR_POSITIONAL:
-        kind = list[kind]  # type: ignore[valid-type]
+        kind = list[kind]
     elif get_origin(kind):
         kind = list[get_args(kind)[0]]  # type: ignore[misc]
     default = parameter.default if kind is bool else None

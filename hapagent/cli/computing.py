@@ -80,9 +80,10 @@ def ask(
     """
     from hapagent.agent.conversation.ask import Brief
     from hapagent.agent.conversation.turns import Conversation
-    from hapagent.agent.designs import starting_point
+    from hapagent.agent.designs import named_in, starting_point
     from hapagent.cli import dialogue
 
+    design = design or (None if source or table else named_in(" ".join(question)))
     source, table = starting_point(design, source, table, by_default=not (params or resume))
     standing = {} if question else inputs
     brief = Brief(source, table, tuple(params), standing, not no_llm, cross_check, delivery.force)

@@ -80,7 +80,10 @@ def study_help(name: str, is_solve: bool, declared: list[str]) -> tuple[str, tup
         return overview_text(), ()
     about = describe(load_study(name) if is_solve else replace(_task(name), summary=""))
     options = tuple(each for each in about.options if each.name not in declared)
-    return description_text(replace(about, options=options)), about.study.examples
+    inputs = tuple(
+        each for each in about.inputs if name != "cfd.read" or each.group != "hull"
+    )  # a case's own
+    return description_text(replace(about, options=options, inputs=inputs)), about.study.examples
 
 
 def every_flag() -> list[str]:

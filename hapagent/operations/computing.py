@@ -95,11 +95,11 @@ def ask(
     cross_check: Have the LLM reread the settled values too.
     """
     from hapagent.agent.conversation import turns
-    from hapagent.agent.designs import starting_point
+    from hapagent.agent.designs import named_in, starting_point
     from hapagent.agent.direct import with_cases
     from hapagent.agent.sources import as_files, as_params
 
-    params = as_params(params)
+    params, design = as_params(params), design or (None if source or table else named_in(question))
     source, table = starting_point(design, source, table, by_default=not params)
     with as_files(params) as files:
         return turns.ask(

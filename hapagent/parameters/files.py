@@ -129,7 +129,8 @@ def table_file_from_data(data: dict[str, Any]) -> TableFile:
     }
     study = str(data["study"]).strip().lower() if data.get("study") else None
     results = data["results"] if isinstance(data.get("results"), dict) else {}
-    return TableFile(table_from_data(data), study, options, varied, places, results)
+    design = f"{data['design']}, as exported" if data.get("design") and not study else None
+    return TableFile(table_from_data(data), study, options, varied, places, results, design)
 
 
 def _entries(pairs: dict[str, Any], section: str = "") -> Iterator[dict[str, Any]]:

@@ -173,3 +173,29 @@ def test_a_sized_ship_keeps_the_assumptions_that_it_was_sized_under():
 def test_the_reference_design_is_not_saved_under_another_name():
     with pytest.raises(hapagent.Refusal, match="would be the reference design"):
         hapagent.save_design("mine", params=hapagent.solve("drag", airspeed=9))
+
+
+def test_an_exported_design_serves_any_study(run, cli):
+    saved = run("designs", "save", "kestrel", "--gas", "hydrogen", "--hull-length", 120)
+    cli("tables", "export", saved["table"], "kestrel.json")
+    assert run("solve", "link", "--params", "kestrel.json")["design"] == "kestrel@1, as exported"
+    assert (
+        run("solve", "lift", "--params", "kestrel.json")["asked"]
+        == run("solve", "lift", "--design", "kestrel")["asked"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "design"),
+    [
+        ("propulsion of kestrel at 20 m/s", "kestrel@2"),
+        ("Kestrel's propulsion power at 20 m/s", "kestrel@2"),
+        ("propulsion power for Kestrel at 20 m/s", "kestrel@2"),
+        ("propulsion at 20 m/s", "power@1"),
+    ],
+)
+def test_a_question_may_name_a_design_other_than_the_default(kestrel, question, design):
+    hapagent.set_design("kestrel", {"hull_length": 130})
+    hapagent.save_design("power", hull_length=150)
+    hapagent.default_design("power")
+    assert hapagent.ask(question).design == design

@@ -209,4 +209,7 @@ def test_an_export_whose_users_file_gained_a_row_answers_for_all_of_them(cli):
     users.write_text("x_m,y_m,rate_bps\n0,0,1e7\n9000,0,1e7\n")
     Path("a.json").write_text(cli("solve", "q3e", "--users", users, "--json").stdout)
     users.write_text(f"{users.read_text()}0,9000,1e7\n")
-    assert json.loads(cli("solve", "q3e", "--params", "a.json", "--json").stdout)["results"]["satisfied_users"] == 3
+    assert (
+        json.loads(cli("solve", "q3e", "--params", "a.json", "--json").stdout)["results"]["satisfied_users"]
+        == 3
+    )

@@ -1,5 +1,6 @@
 """Parameter tables as files: JSON, TOML, CSV and workbooks, in any unit."""
 
+import csv
 import json
 import math
 import re
@@ -11,15 +12,17 @@ from pathlib import Path
 from typing import Any, get_args
 
 from hapagent.errors import HapagentError, Refusal, UsageError
-from hapagent.parameters.catalogue import CATALOGUE, find_parameter
+from hapagent.parameters.catalogue import find_parameter
+from hapagent.parameters.layout import Layout
 from hapagent.parameters.notes import Note, units_in
+from hapagent.parameters.own_names import as_list, is_parameter, needs_owner, own_parameter
 from hapagent.parameters.parameter import Parameter
 from hapagent.parameters.paths import with_found_paths
 from hapagent.parameters.sheets import Column, Sheet, has_unit, read_sheet
 from hapagent.parameters.table import Origin, Row, Source, Table
 from hapagent.parameters.text import read_text
 from hapagent.parameters.units import Kind
-from hapagent.parameters.workbooks import WORKBOOK_SUFFIXES
+from hapagent.parameters.workbooks import WORKBOOK_SUFFIXES, read_pages
 
 TABLE_SUFFIXES = (".json", ".toml", ".csv", ".tsv", *WORKBOOK_SUFFIXES)
 _RESERVED = {"parameters", "study", "options", "varied", "sources", "candidates", "held", "checks", "results"}
@@ -77,7 +80,7 @@ def table_data(table: Table) -> dict[str, Any]:
 def table_from_data(data: dict[str, Any]) -> Table:
     """Read `{"parameters": [rows]}`, or plain `name: value` pairs, under that key or outside it."""
     remarks = data if "sha256" in data else _REMARKS.split()  # with a hash, it is a document's record
-    passed_over = {*_RESERVED, *(remarks if "parameters" in data else ())}
+    passed_over = {*_RESERVED, *(remarks if "parameters" in data else ("title", "description", "author"))}
     loose = list(_entries({key: item for key, item in data.items() if key not in passed_over}))
     entries = data.get("parameters", [])
     if isinstance(entries, dict):
@@ -173,7 +176,7 @@ def _structured_data(path: Path) -> dict[str, Any]:
 def _check_comments(toml: str, table: Table) -> None:
     """A bare number is in SI, so no comment beside it or on a line of its own may say otherwise."""
     general = "\n".join(re.findall(r"(?m)^\s*#([^=\n]*)$", toml))
-    bare = r"(?m)^[^#=\n]+=\s*([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?)[ \t]*(#.*)?$"
+    bare = r"(?m)^[^#=\n]+=\s*([-+]?\d+(?:_\d+)*(?:\.\d+)?(?:e[-+]?\d+)?)[ \t]*(#.*)?$"
     for number, comment in re.findall(bare, toml):
         for row in (row for row in table if row.value == float(number)):
             _check_bare(row.parameter, number, comment, general)
@@ -201,7 +204,13 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _csv_data(path: Path) -> dict[str, Any]:
-    sheet = read_sheet(path, _COLUMNS)
+    pages, layout = read_pages(path), Layout(path, _COLUMNS, [("name", "value")], False)
+    try:
+        listed = any(layout.separator(text) for _, text in pages)
+        pages = pages if listed else tuple((name, as_list(path, text)) for name, text in pages)
+    except csv.Error as error:
+        raise HapagentError(f"{path} is not a table of text: {error}. Save it as CSV.") from None
+    sheet = read_sheet(path, _COLUMNS, pages=pages)
     numeric = replace(sheet, cells={"value": sheet.cells["value"]})
     data: dict[str, list[Any]] = {"parameters": [], "candidates": []}
     units = sheet.cells.get("unit") or _unheaded_units(sheet)
@@ -212,9 +221,9 @@ def _csv_data(path: Path) -> dict[str, Any]:
             name: column[index].removeprefix("'") for name, column in sheet.cells.items()
         }
         try:
-            name, unit = _name_and_unit(cells["name"], units[index].removeprefix("'"))
             section = next((title for start, title in reversed(sections) if start < line), "")
-            parameter = find_parameter(name := _in_section(section, name))
+            unit, own = units[index].removeprefix("'"), re.sub(r"^[-+−\d.,e ]+", "", cells["value"])
+            parameter, unit = _in_section(section, cells["name"], unit, own)
             if not unit and not has_unit(cells["value"]):
                 column = Column(parameter.label, parameter.kind, parameter.aliases)
                 unit = sheet.noted_units(column)[index]
@@ -222,11 +231,13 @@ def _csv_data(path: Path) -> dict[str, Any]:
             value = numeric.quantity(cells["value"], parameter.kind, unit)
         except HapagentError as error:
             cause = str(error).removeprefix(f"{path}: ")
-            raise Refusal(f"{path}, line {line}, {cells['name']}: {cause}") from None
+            raise Refusal(f"{path}, {f'line {line}, ' * listed}{cells['name']}: {cause}") from None
+        if not re.sub("[ -]", "_", cells["name"].lower()).startswith(parameter.name):
+            cells["note"] = cells.get("note") or f'read from "{cells["name"]}"'
         cells |= {flag: cells.get(flag, "").lower() in ("true", "yes") for flag in ("approved", "candidate")}
         entry = {
             **cells,
-            "name": name,
+            "name": parameter.name,
             "value": value,
             "unit": "",
             "source": cells if cells.get("file") else None,
@@ -241,38 +252,31 @@ def _sections(sheet: Sheet) -> list[tuple[int, str]]:
     if len(designs) > 1:
         raise Refusal(f"{sheet.path} holds several designs: {', '.join(designs)}. Keep one in a file.")
     for line, title in sheet.titles:
-        name = _named(title)
-        if (name and name == re.sub("[ -]", "_", title.lower())) or re.search(
-            r"[a-z][\s:=]+[-+]?\d\S|[:=]\s*\d", title
-        ):
+        named = _named(title) == re.sub("[ -]", "_", title.lower()) or (" " in title and is_parameter(title))
+        if named or re.search(r"[a-z][\s:=]+[-+]?\d\S|[:=]\s*\d", title):
             raise Refusal(f"{sheet.path}, line {line}, {title}: it has no value. Fill it in, or remove it.")
     return [(line, re.sub(r"^[\W\d]+|\(.*|\W+$", "", title).strip()) for line, title in sheet.titles]
 
 
-def _in_section(section: str, name: str) -> str:
+def _in_section(section: str, name: str, unit: str, cell_unit: str) -> tuple[Parameter, str]:
     """Under `Hull`, `length` is the hull's. Under `Gondola` it is not, though it would be by itself."""
-    whole, alone = f"{section} {name}".strip(), _named(name)
-    shortened = alone and name.lower() in alone.split("_") and name.lower() != alone
-    return whole if _named(whole) or shortened else name
+    try:
+        return own_parameter(f"{section} {name}".strip(), unit, cell_unit)
+    except UsageError:
+        parameter, unit = own_parameter(name, unit, cell_unit)
+        if needs_owner(name, parameter, unit):
+            raise
+        return parameter, unit
 
 
 def _unheaded_units(sheet: Sheet) -> list[str]:
     """Whatever its header, the column of units is the one in which most cells are a unit of their row."""
-    names = [_named(_name_and_unit(cell, "")[0]) for cell in sheet.cells["name"]]
+    names = sheet.cells["name"]
 
     def fits(column: list[str]) -> int:
-        pairs = ((name, cell) for name, cell in zip(names, column, strict=True) if cell.strip("-1"))
-        return sum(bool(name and CATALOGUE[name].kind.find_unit(cell)) for name, cell in pairs)
+        return sum(is_parameter(*row) for row in zip(names, column, strict=True) if row[1].strip("-1"))
 
     return max([[""] * len(names), *(c for c in sheet.others.values() if len(c) == len(names))], key=fits)
-
-
-def _name_and_unit(text: str, unit: str) -> tuple[str, str]:
-    """A row's name may bring its unit, as in `altitude (ft)`."""
-    match = re.fullmatch(r"([^(\[]+)[(\[](.+)[)\]]", text)
-    if match and unit not in ("", match[2]):
-        raise HapagentError(f"its name has one unit, and its row another, '{unit}'. Keep one.")
-    return (match[1].strip(), match[2]) if match else (text, unit)
 
 
 def _row(entry: Any) -> Row:

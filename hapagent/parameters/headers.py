@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 
 from hapagent.parameters.units import LATITUDE, RATIO, Kind
 
@@ -41,13 +42,14 @@ class Column:
 
     @cached_property
     def _headers(self) -> list[re.Pattern[str]]:
-        return [re.compile(rf"(?i)[#!%\s]*(?:{name})([\s_,/(\[].*)?") for name in self.names.split("|")]
+        return [re.compile(rf"(?i)[#!%\s]*(?:{name})([\s_.,/(\[].*)?") for name in self.names.split("|")]
 
     def spelled(self, text: str) -> str:
         """The unit in `(km)`, `_m_s`, ` in knots` or `[unit="Pa"]`, as its kind spells it."""
-        bare = re.sub(r"(?i)^[\s_,/]*(in[ _](?=.))?|\bunits?=|[ _]?a?[ma]sl\b", "", text).strip()
+        bare = re.sub(r"(?i)^[\s_.,/]*(in[ _](?=.))?|\bunits?=|[ _]?a?[ma]sl\b", "", text).strip()
         bare = re.sub(r"^[(\[](.*)[)\]]$", r"\1", bare).strip('" ')
-        spellings = (bare, re.sub("[_ ]", "/", bare), bare.replace("_", " "))
+        bare = "nmi" if bare == "NM" else bare  # no column here is in nanometres
+        spellings = (bare, re.sub("[_ .]", "/", bare), bare.replace("_", " "))
         return next(filter(self.kind.find_unit, spellings), bare)
 
     def statements(self, text: str) -> list[re.Match[str]]:
@@ -73,6 +75,17 @@ def split_condition(header: str, columns: Sequence[Column]) -> tuple[str, tuple[
             rest = re.sub(r"(?i)[\s_,(@]*(at )?" + re.escape(match[0]) + r"\)?", "", header)
             return rest, (column.name, f"{match['number']} {match.groupdict().get('unit') or ''}".strip())
     return header, ()
+
+
+def under_groups(groups: list[str], header: list[str], columns: Sequence[Column]) -> list[str]:
+    """Two rows of headers as one. A merged cell above lends its condition and unit to those under it."""
+    joined, group = [], ""
+    for above, cell in zip_longest(groups, header, fillvalue=""):
+        group = above or (group if cell else "")
+        stated = [match[0] for column in columns for match in column.statements(group)]
+        unit = re.findall(r"[(\[].*", split_condition(group, columns)[0])
+        joined.append(" ".join([cell, *unit, *stated]) if cell else group)
+    return joined
 
 
 def unit_column(column: Column, index: int, header: list[str], others: dict[int, list[str]]) -> list[str]:

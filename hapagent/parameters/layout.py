@@ -4,20 +4,22 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
 
 from hapagent.errors import HapagentError
-from hapagent.parameters.headers import NO_UNIT, Column, header_words, split_condition
+from hapagent.parameters.headers import NO_UNIT, Column, header_words, split_condition, under_groups
 from hapagent.parameters.units import RATIO
 
 HEADER_WITHIN_ROWS = 200
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "m", "-", "--"})
-_SEPARATORS = (",", ";", "\t", "|", " ")
+SEPARATORS = (",", ";", "\t", "|", " ")
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/?[AV]\b|#+[,;\t])|!|%[^,;\t]|//")  # but not #DIV/0! or #N/A
 _FIGURE = re.compile(r"[-+−]?[.,]?\d")
+_LOGGER_ROW = r"(Avg|Smp|Min|Max|Std|Tot|WVc)+"  # under the units, in Campbell's TOA5
 _SUMMARY = r"(?i)(totals?|sum|mean|average)\W*"
 
 
@@ -49,7 +51,7 @@ class Block:
         return sorted({index for places in self.places.values() for index, _ in places.values()})
 
 
-def _lines(text: str, separator: str) -> Iterator[Line]:
+def table_lines(text: str, separator: str) -> Iterator[Line]:
     """The rows that hold more than a rule."""
     text = text.replace("\t", " ") if separator == " " else text
     text = text.replace("（", "(").replace("）", ")")
@@ -60,6 +62,11 @@ def _lines(text: str, separator: str) -> Iterator[Line]:
         whole, start = "\n".join(written[start : reader.line_num]), reader.line_num
         if any(cell.strip("-:=") for cell in cells):
             yield Line(start, cells, whole.replace('"', "").strip(separator + " "))
+
+
+def first_lines(text: str, separator: str) -> list[Line]:
+    """Those among which a header is sought."""
+    return list(islice(table_lines(text[:500_000], separator), HEADER_WITHIN_ROWS))
 
 
 @dataclass(frozen=True)
@@ -74,9 +81,10 @@ class Layout:
     def separator(self, text: str) -> str | None:
         """The first that gives a header. A header in a comment is the last resort."""
         commented = None
-        for separator in _SEPARATORS:
-            for line in islice(_lines(text[:500_000], separator), HEADER_WITHIN_ROWS):
-                if self._block(line, separator):
+        for separator in SEPARATORS:
+            lines = first_lines(text, separator)
+            for above, line in zip([None, *lines], lines, strict=False):
+                if self._headed(above, line, separator):
                     if not line.is_comment:
                         return separator
                     commented = commented or separator
@@ -86,18 +94,49 @@ class Layout:
         """The blocks, and every line that is not part of one."""
         blocks: list[Block] = []
         remarks: list[Line] = []
-        for line in _lines(text, separator):
+        for line in table_lines(text, separator):
+            above = remarks[-1] if remarks and not blocks else None
             may_head = not blocks or not any(map(_FIGURE.match, line.cells))
-            if may_head and (block := self._block(line, separator)):
+            if may_head and (block := self._headed(above, line, separator)):
                 blocks.append(block)
             else:
                 (blocks[-1].rows if blocks else remarks).append(line)
         for block in blocks:
             self._take_units(block, separator)
+            self._keep_numbered_rows(block)
             remarks += self._take_remarks(block, separator, block is blocks[-1])
             self._check_widths(block, separator)
         remarks += [block.header for block in blocks[:-1] if not block.rows]
         return [block for block in blocks if block.rows] or blocks[-1:], sorted(remarks)
+
+    def unknown_units(self, text: str) -> Iterator[tuple[str, Column]]:
+        """The headers that name a column, but with something in brackets that is no unit of it."""
+        lines = (line for separator in ",;\t" for line in first_lines(text, separator) if line.cells[1:])
+        for cell, column in product([cell for line in lines for cell in line.cells[:50]], self.columns):
+            if re.fullmatch(rf"(?i)({column.names}) ?[(\[].*[)\]]", cell) and column.unit_in(cell) is None:
+                yield cell, column
+
+    def _headed(self, above: Line | None, line: Line, separator: str) -> Block | None:
+        """The block that this line heads, alone or else with the line above."""
+        if not above or separator == " " or any(map(_FIGURE.match, line.cells)):
+            return self._block(line, separator)
+        with suppress(HapagentError):  # columns that repeat may be told apart above
+            if block := self._block(line, separator):
+                return block
+        cells = under_groups(above.cells, line.cells, self.columns)
+        return self._block(line._replace(cells=cells), separator) or self._block(line, separator)
+
+    def _keep_numbered_rows(self, block: Block) -> None:
+        """In a column of labels, `#2` is a label and no comment."""
+        whole = [row for row in block.rows if len(row.cells) == len(block.header.cells)]
+        marked = {row.number for row in whole if re.fullmatch(r"#\w{0,3}\d+", row.cells[0])}
+        if marked and 0 not in block.wanted:
+            if any(row.cells[0].isdecimal() for row in whole):
+                raise HapagentError(
+                    f"{self.path}, line {min(marked)}: the # may number the row, or may switch it off. "
+                    "Remove the # or the row."
+                )
+            block.rows = [r._replace(text=r.text[1:]) if r.number in marked else r for r in block.rows]
 
     def _block(self, line: Line, separator: str) -> Block | None:
         """The empty block that this line heads, if it is a header."""
@@ -140,7 +179,8 @@ class Layout:
         if not (known or bracketed) or any(_FIGURE.match(cell) and cell != "1" for cell in cells):
             return
         if separator != " " or len(cells) == len(block.header.cells):
-            block.units, block.rows = cells, block.rows[1:]
+            logged = block.rows[1:] and re.fullmatch(_LOGGER_ROW, "".join(block.rows[1].cells))
+            block.units, block.rows = cells, block.rows[2 if logged else 1 :]
         elif bracketed or not row.is_comment:
             raise HapagentError(f"{self.path}, line {row.number}: give every column a unit, or '-'.")
 
@@ -167,7 +207,8 @@ class Layout:
         for row in rows[:end]:
             alone = width > 1 and sum(map(bool, row.cells)) == 1 and not re.search(r"[;|\t]", row.text)
             title = alone and re.match(r"(\d{1,2}[.)] |[^\w#]*)[^\W\d]", row.text)
-            (remarks if row.is_comment or title else block.rows).append(row)
+            total = re.fullmatch(_SUMMARY, row.cells[0]) and 0 not in wanted and not all(figures(row))
+            (remarks if row.is_comment or title or total else block.rows).append(row)
         for row in (row for row in remarks if row.is_comment and "\n" in row.text):
             raise HapagentError(f"{self.path}: a comment above line {row.number} opens a quote. Close it.")
 

@@ -4,7 +4,7 @@ import csv
 import math
 import re
 from bisect import bisect
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import pairwise
@@ -15,7 +15,7 @@ from hapagent.errors import HapagentError, Refusal
 from hapagent.parameters.headers import NO_UNIT, Column, split_condition, unit_column
 from hapagent.parameters.layout import Block, Layout, Line
 from hapagent.parameters.notes import Note, units_in
-from hapagent.parameters.numbers import NUMBER, parse_number, plain_signs
+from hapagent.parameters.numbers import NUMBER, is_ambiguous, parse_number, plain_signs
 from hapagent.parameters.units import Kind
 from hapagent.parameters.workbooks import WORKBOOK_SUFFIXES, read_pages
 
@@ -101,16 +101,23 @@ class Sheet:
         for note in self.notes:
             for match in column.statements(note.text):
                 try:
-                    value = column.kind.to_si(
-                        parse_number(match["number"]), match.groupdict().get("unit") or ""
-                    )
+                    value = self._stated_value(column, match["number"], match.groupdict().get("unit") or "")
                 except HapagentError:
                     raise Refusal(
                         f"{self.path}: '{match[0].strip()}', in {note.place}, is not one {name}. "
-                        f"Give it in a column '{name}'."
+                        f"Write one plain number, without grouping, or give it in a column '{name}'."
                     ) from None
                 found[note] = sorted({*found.get(note, ()), value})
         return self._by_row(name, found)
+
+    def _stated_value(self, column: Column, number: str, unit: str) -> float:
+        """In a unit as small as the metre, `18.000` is thousands if the rows have decimal commas."""
+        small = re.fullmatch(r"(?i)m|ft|feet|met(er|re)s|", unit) and column.kind.name == "height"
+        if (small or unit == "Pa") and "." in number and is_ambiguous(number):
+            if self.decimal_mark != ",":
+                raise HapagentError(number)
+            number = number.replace(".", "")
+        return column.kind.to_si(parse_number(number), unit)
 
     def _by_row(self, what: str, found: dict[Note, list[Value]]) -> list[Value] | None:
         """A note holds for the rows down to the next. The file's name counts only if its text is silent."""
@@ -199,27 +206,34 @@ def read_sheet(
     *,
     lacking: str = "",
     ragged: bool = False,
+    pages: Iterable[tuple[str, str]] = (),
 ) -> Sheet:
     """Find the header, under any title and with any usual separator, and read the rows below it.
 
     choices: sets of columns, any of which will do; by default the required ones
     lacking: what to say of a file with no such header
     ragged: rows may have more or fewer cells than the header, after the wanted ones
+    pages: the file's sheets, if the caller has read or rewritten them
     """
     layout = Layout(path, columns, choices or [[c.name for c in columns if c.required]], ragged)
-    pages = dict(read_pages(path))
+    texts = dict(pages or read_pages(path))
     try:
-        separators = {name: found for name, text in pages.items() if (found := layout.separator(text))}
+        separators = {name: found for name, text in texts.items() if (found := layout.separator(text))}
         if len(separators) == 1:
             name, separator = separators.popitem()
-            text = pages.pop(name)
-            elsewhere = [Note(-1, page[:5000].replace(",", ", ")) for page in pages.values()]
+            text = texts.pop(name)
+            elsewhere = [Note(-1, page[:5000].replace(",", ", ")) for page in texts.values()]
             return _sheet(layout, text, separator, [*elsewhere, Note(0, f"{path.stem}\n{name}")])
     except csv.Error as error:
         raise HapagentError(f"{path} is not a table of text: {error}. Save it as CSV.") from None
     if separators:
         raise Refusal(
             f"{path} has such a table on several sheets: {', '.join(separators)}. Hide all but one."
+        )
+    for header, column in (found for text in texts.values() for found in layout.unknown_units(text)):
+        raise HapagentError(
+            f"{path}: the header '{header}' has no known unit of {column.name}. Convert it"
+            + (" to plain numbers." if column.kind.unit == "1" else f", as to {column.kind.unit}.")
         )
     wanted = ", ".join(
         column.name + ("" if column.kind.unit == "1" else f" ({column.kind.unit})")

@@ -11,10 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from hapagent.errors import HapagentError, Refusal
+from hapagent.models.propeller.formats import plain_table
 from hapagent.outputs import Output
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.sheets import Column, Sheet, read_sheet
 from hapagent.parameters.table import Row, Table
+from hapagent.parameters.workbooks import read_pages
 from hapagent.solvers.arrays import FloatArray, Floats
 from hapagent.validators.check import Check, require
 
@@ -23,12 +25,17 @@ _SAME_DESIGN = 0.005  # relative; people round what they copy
 
 
 def read_columns(
-    path: Path, columns: Sequence[Column], design: Sequence[str] = (), *, ragged: bool = False
+    path: Path,
+    columns: Sequence[Column],
+    design: Sequence[str] = (),
+    *,
+    choices: Sequence[Sequence[str]] = (),
+    ragged: bool = False,
 ) -> Sheet:
     """design: the parameters that may stand in columns of their own"""
-    sheet = read_sheet(
-        path, [*columns, *(Column(n, CATALOGUE[n].kind, required=False) for n in design)], ragged=ragged
-    )
+    columns = [*columns, *(Column(name, CATALOGUE[name].kind, required=False) for name in design)]
+    pages = [(name, plain_table(path, text)) for name, text in read_pages(path)]
+    sheet = read_sheet(path, columns, choices, ragged=ragged, pages=pages)
     if not 0 < len(sheet.lines) <= MAX_ROWS:
         raise HapagentError(f"{path} has {len(sheet.lines):,} rows of data. It needs 1 to {MAX_ROWS:,}.")
     return sheet

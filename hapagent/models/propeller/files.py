@@ -14,9 +14,9 @@ from hapagent.errors import Refusal
 from hapagent.models.hull import DIMENSIONS
 from hapagent.models.propeller.columns import column, design_rows, read_columns
 from hapagent.parameters.notes import STATED_NUMBER
-from hapagent.parameters.sheets import Column, Sheet
+from hapagent.parameters.sheets import Column, Sheet, has_unit
 from hapagent.parameters.table import Row
-from hapagent.parameters.units import ANGLE, FRACTION, SPEED, Kind
+from hapagent.parameters.units import ANGLE, FRACTION, LENGTH, SPEED, Kind
 from hapagent.parameters.workbooks import read_pages
 from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.propeller.polar import Curve, Polar
@@ -25,7 +25,15 @@ ANY_REYNOLDS = 1.0  # stands for the Reynolds number of a polar that states none
 MAX_CURVES = 200
 INFLOW_DESIGN = ("altitude", *DIMENSIONS, "propeller_diameter")
 _STATION = Column("r_over_R", FRACTION, ("r/R",))
-_BLADE = (_STATION, Column("c_over_R", FRACTION, ("c/R",)), Column("beta", ANGLE, ("twist", "β")))
+_BLADE = (
+    _STATION,
+    Column("c_over_R", FRACTION, ("c/R",)),
+    Column("beta", ANGLE, ("twist", "β", "twist angle", "blade angle")),
+    Column("c_over_D", FRACTION, ("c/D", "b/D"), False),
+    Column("radius", LENGTH, ("r",), False),
+    Column("chord", LENGTH, ("c",), False),
+)
+_BLADE_FORMS = [(r, c, "beta") for r in ("r_over_R", "radius") for c in ("c_over_R", "c_over_D", "chord")]
 _MULTIPLE = Kind(
     "Reynolds number",
     "1",
@@ -79,10 +87,10 @@ class Inflow:
         return np.einsum("ka,kfs->fas", weights, sampled)
 
 
-def _cached(reader: Callable[[Path], Read]) -> Callable[[Path], Read]:
+def _cached(reader: Callable[..., Read]) -> Callable[..., Read]:
     """Completing, checking and running each need a file, at every point of a sweep."""
-    read = lru_cache(maxsize=1)(lambda path, texts: reader(path))
-    return lambda path: read(path, tuple(map(read_pages, _files(path))))
+    read = lru_cache(maxsize=1)(lambda path, texts, *more: reader(path, *more))
+    return lambda path, *more: read(path, tuple(map(read_pages, _files(path))), *more)
 
 
 def _files(path: Path) -> list[Path]:
@@ -97,17 +105,37 @@ def _files(path: Path) -> list[Path]:
 
 
 @_cached
-def read_blade(path: Path) -> FloatArray:
-    """r/R, c/R and twist [deg], shape (3, stations). A table that ends short of the tip is carried to it."""
-    sheet, mend = read_columns(path, _BLADE), "Divide it by the tip radius."
-    stations, chords = column(sheet, "r_over_R", 0, 1, mend), column(sheet, "c_over_R", 0, 1, mend)
+def read_blade(path: Path, diameter: float | None = None) -> FloatArray:
+    """r/R, c/R and twist [deg], shape (3, stations). A table that ends short of the tip is carried to it.
+
+    diameter: the propeller's [m], for a table that gives lengths
+    """
+    sheet = read_columns(path, _BLADE, choices=_BLADE_FORMS)
+    stations = _over_tip(sheet, "r_over_R", "radius", diameter)
+    if "c_over_D" in sheet.cells:
+        chords = 2 * column(sheet, "c_over_D", 0, 0.5, "Divide it by the diameter.")
+    else:
+        chords = _over_tip(sheet, "c_over_R", "chord", diameter)
     twists = column(sheet, "beta", -20, 110, "Give it in degrees from the plane of rotation.")
     blade = _by_station(path, np.array([stations, chords, twists]), "blade")
     if blade[0, 0] > 0.7 or blade[0, -1] < 0.9 or not chords.any():
-        raise Refusal(f"{path} is not a whole blade: it needs chords from the root to an r/R near 1.")
+        raise Refusal(
+            f"{path} is not a whole blade: it runs from r/R {blade[0, 0]:.2g} to {blade[0, -1]:.2g}. "
+            "It needs chords from the root to near the tip of the propeller's diameter."
+        )
     if twists.max() <= np.pi / 2:
         raise Refusal(f"{path}: the twist is nowhere above 1.6°. If it is in radians, head it 'beta_rad'.")
     return blade if blade[0, -1] == 1 else np.column_stack([blade, [1, *blade[1:, -1]]])
+
+
+def _over_tip(sheet: Sheet, ratio: str, length: str, diameter: float | None) -> FloatArray:
+    if ratio in sheet.cells:
+        return column(sheet, ratio, 0, 1, "Divide it by the tip radius.")
+    unit = sheet.units[length][0] or sheet.noted_units(sheet.columns[length])[0]
+    if not (diameter and (unit or has_unit(sheet.cells[length][0]))):
+        raise Refusal(f"{sheet.path}: the {length} has no unit. Head it '{length} (m)', or '{ratio}'.")
+    lengths = column(sheet, length, 0, 1.001 * diameter / 2, "Check its unit, and --propeller-diameter.")
+    return np.minimum(2 * lengths / diameter, 1)
 
 
 @_cached

@@ -98,7 +98,7 @@ def trimmed(
 def blade_of(table: Table, options: Options) -> FloatArray:
     """r/R, c/R and twist [deg]: the user's, or a broad blade of constant pitch."""
     if options["blade"]:
-        return read_blade(options["blade"])
+        return read_blade(options["blade"], table["propeller_diameter"])
     stations = np.linspace(0.2, 1, len(DEFAULT_CHORDS))
     return np.array(
         [stations, DEFAULT_CHORDS, np.degrees(np.arctan(table["pitch_ratio"] / (np.pi * stations)))]

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from hapagent.errors import HapagentError
-from hapagent.models.wind.levels import LEVELS, fixed, on_fixed_levels, row_altitudes
+from hapagent.models.wind.archives import DRIFT, netcdf_table, sounding_table
+from hapagent.models.wind.levels import FLIGHT_LEVEL, LEVELS, fixed, on_fixed_levels, row_altitudes
 from hapagent.models.wind.series import hourly_series, stamps
 from hapagent.models.wind.source import MonthlyPercentiles, Wind
 from hapagent.parameters.dates import MONTHS
@@ -23,7 +24,7 @@ from hapagent.solvers.energy.percentiles import Percentiles
 MAX_ROWS = 1_000_000
 MAX_PLACES = 20_000  # latitudes times altitudes
 FASTEST_WIND = 340.0  # m/s; a larger value is a code for missing data, or has the wrong unit
-DRIFT = 2.5  # degrees of latitude that one station's balloons may cover
+NETCDF_SUFFIXES = (".nc", ".nc4", ".netcdf", ".cdf")
 
 
 def _optional(name: str, *aliases: str, kind: Kind = RATIO, stated: tuple[str, ...] = ()) -> Column:
@@ -68,7 +69,7 @@ _NO_DATA = _optional(
 )
 _NEITHER = (
     "is neither a time series (columns time and speed, or u and v) nor percentiles (columns such as month, "
-    "p50 and p95). Mean winds will not do: power goes almost as the cube of speed."
+    "p50 and p95), named in one row. Mean winds will not do: power goes almost as the cube of speed."
 )
 _PERCENTILE = r"(?<![a-z\d])(?:p ?(\d{1,3}(?:\.\d+)?)|(\d{1,3})(?:st|nd|rd|th) percentile|median)(?![a-z\d])"
 _INITIALS = "".join(month[0] for month in MONTHS).lower() * 2
@@ -93,21 +94,30 @@ class WindFile:
 
 
 def read_wind(path: Path) -> WindFile:
+    if path.suffix.lower() in NETCDF_SUFFIXES and path.is_file():
+        return _read_netcdf(path, (path.resolve(), path.stat().st_mtime_ns, path.stat().st_size))
     return _read(path, read_pages(path))
+
+
+@lru_cache(maxsize=1)
+def _read_netcdf(path: Path, version: object) -> WindFile:
+    columns = [_SPEED, *_COMPONENTS, *_WHEN[:2], *LEVELS, _LATITUDE]
+    return _read(path, (("", netcdf_table(path, columns, MAX_ROWS)),))
 
 
 @lru_cache(maxsize=1)  # completing, checking and running each need it, at every point of a sweep
 def _read(path: Path, pages: tuple[tuple[str, str], ...]) -> WindFile:
     if any(text.count("\n") > MAX_ROWS + HEADER_WITHIN_ROWS for _, text in pages):
         raise HapagentError(f"{path} has more than {MAX_ROWS:,} rows. Split it, or keep one sample an hour.")
+    pages = tuple((name, sounding_table(path, text)) for name, text in pages)
     head = " ".join(text[:10_000] for _, text in pages).lower()
     ranks = {match[0]: float(match[1] or match[2] or 50) for match in re.finditer(_PERCENTILE, head)}
     wide = [_optional(name, *_spellings(name), kind=SPEED) for name in ranks]
     times = (["time"], ["valid time"], ["date"], ["year", "month", "day"])
     series = [[*when, *wind] for when in times for wind in ([_SPEED.name], ["u", "v"])]
-    columns = [_SPEED, *_COMPONENTS, *_WHEN, _RANK, *wide, *LEVELS, _LATITUDE, _NO_DATA, _SITE]
+    columns = [_SPEED, *_COMPONENTS, *_WHEN, _RANK, *wide, *LEVELS, FLIGHT_LEVEL, _LATITUDE, _NO_DATA, _SITE]
     choices = [*series, [_RANK.name, _SPEED.name], *([name] for name in ranks)]
-    sheet = read_sheet(path, columns, choices, lacking=_NEITHER)
+    sheet = read_sheet(path, columns, choices, lacking=_NEITHER, pages=pages)
     if not sheet.lines:
         raise HapagentError(f"{path} has no rows below its header. Add the winds.")
     latitudes, altitudes = sheet.stated("latitude"), row_altitudes(sheet)
@@ -154,9 +164,9 @@ def _places(
 
 
 def _speeds(sheet: Sheet, name: str, lowest: float = 0.0) -> FloatArray:
-    codes = {
-        f"{code:g}{zeros}" for code in set(sheet.stated(_NO_DATA.name) or ()) for zeros in ("", ".0", ".00")
-    }
+    stated = set(sheet.stated(_NO_DATA.name) or ())
+    plain = (cell for cell in set(sheet.cells[name]) if re.fullmatch(r"-?99\d*([.,]\d*)?", cell))
+    codes = {cell for cell in plain if float(cell.replace(",", ".")) in stated}
     speeds = np.array(sheet.numbers(name, MISSING | codes))
     nines = [bool(re.fullmatch(r"9{3,}([.,]9*0*)?", cell)) for cell in sheet.cells[name]]  # in any unit
     for row in np.flatnonzero((speeds < lowest) | (speeds > FASTEST_WIND) | ((speeds > 0) & nines))[:1]:

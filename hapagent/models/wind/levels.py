@@ -1,6 +1,7 @@
 """The altitudes of a wind file's rows: from heights, pressure levels or soundings."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,6 +54,7 @@ LEVELS = (
         ),
     ),
 )
+FLIGHT_LEVEL = Column("flight level", aliases=("FL",), required=False)
 
 
 def row_altitudes(sheet: Sheet) -> FloatArray | None:
@@ -61,6 +63,9 @@ def row_altitudes(sheet: Sheet) -> FloatArray | None:
         np.array(sheet.numbers(name, MISSING)) if name in sheet.cells else None
         for name in ("altitude", "pressure")
     )
+    if heights is None and FLIGHT_LEVEL.name in sheet.cells:
+        bare = {FLIGHT_LEVEL.name: [cell.upper().lstrip("FL ") for cell in sheet.cells[FLIGHT_LEVEL.name]]}
+        heights = np.array([_HEIGHT.to_si(n, "FL") for n in replace(sheet, cells=bare).numbers(*bare)])
     if heights is None and pressures is None:
         if stated := sheet.stated("pressure"):
             return _rounded(_pressure_altitude(np.array(stated)))
@@ -136,7 +141,7 @@ def on_fixed_levels(
     ascent, level = np.nonzero(known & (known.sum(axis=0) >= max(len(ascents) / 2, 2)))
     if not ascent.size:
         raise Refusal(
-            f"{sheet.path} has no altitude with winds at half of its times, and at two or more. Give all the "
-            "rows of an ascent its launch time, or give a single wind with --airspeed."
+            f"{sheet.path} has no altitude with winds at half of its times, and at two or more. Join several "
+            "ascents in it, each with one time for all its rows, or give a single wind with --airspeed."
         )
     return np.array([rows[0] for rows in ascents])[ascent], levels[level], winds[ascent, level]

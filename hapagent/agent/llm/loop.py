@@ -178,7 +178,9 @@ class Loop:
         except HapagentError as error:
             reply, told = None, {"refused": str(error)}
         role = {"role": "tool", "tool_call_id": call["id"]} if "id" in call else {"role": "user"}
-        self._messages.append(role | {"content": as_data(told)[:LONGEST_RESULT]})
+        if len(text := as_data(told)) > LONGEST_RESULT:
+            text = as_data({"start": text[:LONGEST_RESULT], "cut": "The rest is too long. Use search."})
+        self._messages.append(role | {"content": text})
         return reply
 
     def _call(self, function: dict[str, str], check: Check) -> Written | Declined | Message:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from hapagent.agent.llm.loop import MOST_FAULTS, MOST_MOVES
+from hapagent.agent.llm.loop import LONGEST_RESULT, MOST_FAULTS, MOST_MOVES
 
 # Xing et al.'s ship needs 53,497.3 W at 25 m/s, with their motor efficiency of 85%.
 POWER = 53_497.3
@@ -177,6 +177,15 @@ def test_a_claim_without_a_true_quote_is_not_printed(llm, ask, library, text):
     data = ask("Is helium flammable?")
     assert "answer" not in data
     assert data["passages"][0]["file"] == "skua.md"
+
+
+def test_the_model_is_told_when_a_page_is_cut(llm, ask, cli):
+    Path("long.md").write_text(PAPER + "\nThe airship flies on and on.\n" * 1200, encoding="utf-8")
+    cli("ingest", "long.md")
+    llm.says(call("read_page", document="long.md"), call("decline", reason=""))
+    ask()
+    assert "cut" in json.loads(llm.material())
+    assert len(llm.material()) < 1.2 * LONGEST_RESULT
 
 
 def test_a_quote_is_an_input_only_where_it_names_that_quantity(llm, ask, library):

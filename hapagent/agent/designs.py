@@ -54,7 +54,7 @@ def starting_point(
     design: str | None, source: str | None, table: int | None, *, by_default: bool
 ) -> tuple[str | None, int | None]:
     """The document and the stored table to start from. The default design serves if nothing else is named."""
-    if design is None:
+    if not design:
         default = Designs().default() if by_default and source is None and table is None else None
         return source, default.table_number if default else table
     if design.lower() == REFERENCE:

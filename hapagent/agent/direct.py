@@ -9,7 +9,7 @@ from hapagent.agent.citations import Citations
 from hapagent.agent.designs import REFERENCE, starting_point
 from hapagent.agent.sources import Params
 from hapagent.agent.versions import run_cited, with_tables
-from hapagent.engine.request import Request
+from hapagent.engine.request import QUERY_OPTIONS, Request
 from hapagent.errors import Refusal, UsageError
 from hapagent.knowledge.library import Library
 from hapagent.studies import load_study
@@ -34,8 +34,9 @@ def with_cases(inputs: Mapping[str, Any], cases: Any) -> dict[str, Any]:
         inputs = {**inputs, **{str(name): column for name, column in cases.items()}, "paired": True}
     for name in (name for name, value in inputs.items() if hasattr(value, "units") or hasattr(value, "unit")):
         raise UsageError(f"{name} takes numbers in SI, or text such as '20 km'. Its unit would be lost.")
-    find = inputs.get("find")
-    return {**inputs, "find": ",".join(map(str, find))} if isinstance(find, list | tuple) else dict(inputs)
+    texts = {o.name: inputs[o.name] for o in QUERY_OPTIONS if o.type == "text" and inputs.get(o.name)}
+    listed = {name: said if isinstance(said, list | tuple) else [said] for name, said in texts.items()}
+    return {**inputs, **{name: ",".join(map(str, items)) for name, items in listed.items()}}
 
 
 def solve_study(

@@ -21,14 +21,14 @@ def _files_in_project(arguments: dict[str, Any]) -> None:
     from hapagent.studies import STUDY_NAMES, load_study
 
     given = arguments.get("given") or {}
-    for option in (option for name in STUDY_NAMES for option in load_study(name).options):
-        if option.name in given and option.type in ("output", "folder"):
+    for option in (o for name in STUDY_NAMES for o in load_study(name).options if o.name in given):
+        if option.type in ("output", "folder"):
             raise UsageError(f"Only a person can write files. Leave {option.name} out.")
-        if isinstance(given.get(option.name), str) and option.type == "file":
-            path = in_project(Path(given[option.name]))
-            given[option.name] = path if path.exists() else given[option.name]
-        elif option.name in given and option.type == "file":
-            raise UsageError(f"{option.name} takes the name of a file.")
+        if option.type == "file":
+            if not isinstance(given[option.name], str):
+                raise UsageError(f"{option.name} takes the name of a file.")
+            for path in in_project(Path(given[option.name])).expanduser().glob("*"):  # if it is a folder
+                in_project(path)
 
 
 @operation("answer", "want given design", guard=_files_in_project)

@@ -9,8 +9,10 @@ from hapagent.agent.answer import Answer
 from hapagent.knowledge.library import Library
 from hapagent.knowledge.passage import Passage
 from hapagent.knowledge.record import Record
+from hapagent.parameters.parameter import Parameter
 from hapagent.parameters.table import Row
 from hapagent.report.data import asked_data
+from hapagent.report.quantities import quantities_data
 from hapagent.report.terminal import origin_text, varied_lines
 from hapagent.report.tidy import tidy_rows
 from hapagent.store.designs import Design
@@ -54,6 +56,12 @@ def documents_reply(records: Sequence[Record]) -> dict[str, Any]:
         "documents": [{"name": each.name, "title": each.title, "pages": each.pages} for each in records],
         "cautions": [each.caution for each in records if each.caution],
     }
+
+
+def quantities_reply(quantities: Sequence[Parameter]) -> dict[str, Any]:
+    if len(quantities) > MAX_POINTS:
+        return {"names": [each.name for each in quantities]}
+    return quantities_data(quantities)
 
 
 def designs_reply(designs: Sequence[Design]) -> dict[str, Any]:

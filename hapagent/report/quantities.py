@@ -49,6 +49,7 @@ def description_text(description: Description) -> str:
         )
         for each in description.inputs
     ]
+    queries = ", ".join(each.flag for each in QUERY_OPTIONS)
     steps = ", ".join(each.flag[2:] for each in description.steps)
     parts = [
         wrap(_summary(description)),
@@ -56,6 +57,7 @@ def description_text(description: Description) -> str:
         steps and wrap(f"Computed on the way, unless you give them: {steps}."),
         description.options and f"Its options:\n{_options(description.options)}",
         description.study.asked and "\n".join(wrap(line, "  ", "      ") for line in description.equations),
+        description.study.queries and wrap(f"It also takes {queries}: see 'hapagent solve --help'."),
     ]
     return "\n\n".join(part for part in parts if part)
 

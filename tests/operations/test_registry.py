@@ -48,6 +48,14 @@ def test_a_long_sweep_is_cut_and_says_so():
     assert len(found["points"]) == 50 and "first 50" in found["cautions"][-1]
 
 
+def test_a_model_may_name_a_file_of_the_project(tmp_path):
+    (tmp_path / "users.csv").write_text("x_m,y_m,rate_bps\n0,0,1e7\n9000,0,1e7\n")
+    assert (
+        reply("solve", want=["q3e"], given={"users": "users.csv"}, design="")["results"]["satisfied_users"]
+        == 2
+    )
+
+
 def test_a_failed_audit_is_a_result():
     assert TOOLS["audit_cfd"].failed(TOOLS["audit_cfd"].call({"given": {"cell_count": 1e9, "memory_gb": 1}}))
 
@@ -72,6 +80,7 @@ def test_schemas_are_small_and_flat():
         ("solve", {"want": 3}, "want: "),
         ("solve", {"want": ["energy"], "given": {"hourly": "out.csv"}}, "Only a person"),
         ("solve", {"want": ["q3e"], "given": {"users": "../users.csv"}}, "outside the project"),
+        ("solve", {"want": ["drag"], "given": {"airspeed": 9, "result": 5}}, "'5' is not a parameter"),
         ("extract", {"file": "../paper.md"}, "outside the project"),
     ],
 )
@@ -86,3 +95,5 @@ def test_a_link_does_not_lead_out_of_the_project(tmp_path, tmp_path_factory):
     (tmp_path / "paper.md").symlink_to(outside)
     with pytest.raises(HapagentError, match="outside the project"):
         reply("extract", file="paper.md")
+    with pytest.raises(HapagentError, match="outside the project"):
+        reply("solve", want=["propeller"], given={"polar": "."})

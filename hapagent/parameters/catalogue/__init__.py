@@ -45,5 +45,5 @@ def find_parameter(key: str) -> Parameter:
     from difflib import get_close_matches
 
     close = [p.name for p in matches] or get_close_matches(words.replace(" ", "_"), CATALOGUE, n=3)
-    hint = f"Did you mean {' or '.join(close)}?" if close else "'hapagent solve --help' lists them."
+    hint = f"Did you mean {' or '.join(close)}?" if close else "'hapagent quantities' lists them."
     raise UsageError(f"'{key}' is not a parameter. {hint}")

@@ -37,6 +37,7 @@ COMMANDS = {
     "search": ("search documents:search", '"noise figure" --from link-budget.pdf -k 3 --full'),
     "extract": ("extract documents:extract", "paper.pdf --export-table table.csv", "ours.tex theirs.pdf"),
     "equations": ("equations documents:equations", "paper.pdf --figures crops"),
+    "review": ("review", "airship.pdf", "airship.pdf hull_length=accept tail_factor=1.2 --save kestrel"),
     "check": ("check", "design.toml", "paper.pdf --json"),
     "fit": (
         "fit computing:fit",
@@ -77,6 +78,7 @@ COMMANDS = {
     "llm test": ("llm:test", ""),
     "llm forget": ("llm:forget", ""),
     "llm remove": ("llm:remove", ""),
+    "web": ("web:web", "", "--no-browser --port 9000"),
     "mcp": ("llm:mcp", "~/projects/kestrel"),
     "reproduce": ("computing:reproduce", "", "iot --json"),
 }

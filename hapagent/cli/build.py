@@ -36,6 +36,7 @@ FLAGS = {
     "ocr": "--ocr/--no-ocr",
 }
 METAVARS = {"source": "DOC", "design": "NAME", "params": "FILE", "exports": "FILE", "figures": "DIR"}
+_PAIRS = ("settings", "decisions")  # typed as NAME=VALUE
 _PYTHON_ONLY = ("cases", "llm")
 _SHARED = meanings(OPERATIONS["solve"].function) | meanings(Delivery)
 
@@ -136,7 +137,7 @@ def _declared(parameter: Parameter, help: str | None) -> Parameter:
         )
     else:
         needed = parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL
-        metavar = "NAME=VALUE" if name == "settings" else name.upper()
+        metavar = "NAME=VALUE" if name in _PAIRS else name.upper()
         complete = flags.every_name if name == "want" else None
         info = typer.Argument(... if needed else None, metavar=metavar, autocompletion=complete, hidden=True)
     return Parameter(name, Parameter.KEYWORD_ONLY, default=info, annotation=kind)
@@ -144,8 +145,8 @@ def _declared(parameter: Parameter, help: str | None) -> Parameter:
 
 def _value(parameter: Parameter, value: Any) -> tuple[str, Any]:
     """Its keyword and value; or, for an argument, no keyword and a list of values."""
-    if parameter.name == "settings":
-        pairs = [setting.partition("=") for setting in value]
+    if parameter.name in _PAIRS:
+        pairs = [setting.partition("=") for setting in value or ()]
         value = {name.strip().replace("-", "_"): text for name, _, text in pairs if text}
         if len(value) < len(pairs):
             raise UsageError("Give each name once, with its value, as in hull_length=160m.")

@@ -1,6 +1,6 @@
 """Everything that hapagent does, as typed functions. Python, commands and tools derive from them."""
 
-from hapagent.operations import computing, documents, stored  # noqa: F401
+from hapagent.operations import computing, documents, reviewing, stored  # noqa: F401
 from hapagent.operations.registry import OPERATIONS, Operation
 
 __all__ = ["OPERATIONS", "TOOLS", "Operation"]

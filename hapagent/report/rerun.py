@@ -80,7 +80,7 @@ def _taken_from(layers: list[Table], answer: Answer) -> dict[str, float]:
         row.name: float(row.value)
         for row in answer.table
         if (row.name in offered and row.origin in ("user", "document"))
-        or (row.name in DIMENSIONS and reshaped)
+        or (row.name in (*DIMENSIONS, "tail_factor") and reshaped)  # a typed hull has another default drag
     }
 
 

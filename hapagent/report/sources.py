@@ -70,7 +70,7 @@ def excerpt(row: Row, cited: Cited) -> Excerpt:
         for span in find_quote(page.text, quote)
     )
     number, text, (start, end) = next(places, (0, quote, (0, len(quote))))
-    first, last = _value_span(row, text, start, end)
+    first, last = value_span(row, text, start, end)
     pieces = (_before(text, start), text[start:first], text[first:last], text[last:end], _after(text, end))
     if cited.path is None:
         return Excerpt(pieces, remark=f"{cited.trouble} Only the quote is shown.")
@@ -97,7 +97,7 @@ def _cited(name: str, citations: Citations) -> Cited:
         return Cited(name, document, sha256, trouble=f"{name} is gone.")
 
 
-def _value_span(row: Row, text: str, start: int, end: int) -> tuple[int, int]:
+def value_span(row: Row, text: str, start: int, end: int) -> tuple[int, int]:
     """The figure in the quote that is the row's value, in its own unit or in one that a header gave."""
     kind = row.parameter.kind
 

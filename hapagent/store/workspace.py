@@ -24,10 +24,15 @@ def stored_path(path: Path, workspace: Path) -> Path:
     return path
 
 
+def find_project() -> Path:
+    """The folder that holds the workspace, or the current one if the workspace is kept elsewhere."""
+    workspace = find_workspace()
+    return (workspace.parent if workspace.name == FOLDER else Path.cwd()).resolve()
+
+
 def in_project(path: Path) -> Path:
     """The path, if it lies in the workspace's project even once links are followed. Else an error."""
-    workspace = find_workspace()
-    project = (workspace.parent if workspace.name == FOLDER else Path.cwd()).resolve()
+    project = find_project()
     if "\0" in str(path) or not Path(os.path.realpath(os.path.expanduser(path))).is_relative_to(project):
         raise UsageError(f"{path} is outside the project, {project}. Copy it there first.")
     return path

@@ -1,14 +1,16 @@
-"""A picture of the place on a PDF page that a quote comes from."""
+"""Pictures of the places on a PDF page that its text comes from."""
 
 import io
 import re
 import unicodedata
+from collections.abc import Iterable
+from operator import truediv
 from pathlib import Path
 
 import pypdfium2 as pdfium
 from PIL import Image, ImageChops, ImageDraw
 
-from hapagent.knowledge.document import UnreadableError
+from hapagent.knowledge.document import Page, UnreadableError
 from hapagent.knowledge.readers import notation, ocr_enabled
 from hapagent.knowledge.readers.pdf import opened
 from hapagent.knowledge.readers.pdf.geometry import Block, Box, Line, bounds
@@ -20,6 +22,9 @@ _SCALE = 2.5  # pixels to a point
 _MAX_PIXELS = 1600
 _CONTEXT = 26  # points above and below the quote
 _QUOTE_TINT, _VALUE_TINT = (255, 248, 205), (255, 213, 64)
+
+#: How many characters before and after a span are matched with it, until that singles out its place.
+_SURROUNDINGS = ((120, 120), (30, 30), (30, 0), (0, 30), (8, 8), (12, 0), (0, 12), (0, 0))
 
 _Letter = tuple[str, Box, Line, Block]
 
@@ -43,13 +48,42 @@ def crop(path: Path, page: int, quote: str, value: str = "") -> bytes | None:
     return None
 
 
+def marked_page(
+    path: Path, page: Page, spans: Iterable[tuple[int, int]]
+) -> tuple[Image.Image, list[list[Box]]]:
+    """A whole page, and for each span of its text a box a line, in fractions of the page's sides.
+
+    A span whose place is in doubt gets no box.
+    """
+    ocr = bool(page.ocr_spans) and ocr_enabled()
+    with opened(path) as pdf:
+        sheet = read_sheet(pdf, page.number - 1, ocr)
+        letters = _letters(blocks_of(pdf, sheet, style_of(sheet.lines), ocr))
+        image, whole = render(pdf[page.number - 1], sheet.turns, None, 1.25 * _MAX_PIXELS / max(sheet.size))
+    printed, sides = "".join(letter[0] for letter in letters), (whole.x1, whole.y1) * 2
+
+    def boxes(start: int, end: int) -> list[Box]:
+        key = _key(page.text[start:end])
+        for left, right in _SURROUNDINGS:
+            before = _key(page.text[max(0, start - left) : start])
+            wanted = before + key + _key(page.text[end : end + right])
+            if printed.count(wanted) == 1:
+                first = printed.index(wanted) + len(before)
+                found = letters[first : first + len(key)]
+                lines = dict.fromkeys(letter[2] for letter in found)
+                return [bounds(letter[1] for letter in found if letter[2] is line) for line in lines]
+        return []
+
+    return image, [[Box(*map(truediv, box, sides)) for box in boxes(*span)] for span in spans]
+
+
 def _key(text: str) -> str:
     """The letters, digits and points of a text: what is the same on the page and in its plain text."""
     return re.sub(r"[^\w.]|_", "", unicodedata.normalize("NFKD", notation.mend(text)))
 
 
-def _find(key: str, blocks: list[Block]) -> list[_Letter]:
-    letters = [
+def _letters(blocks: list[Block]) -> list[_Letter]:
+    return [
         (letter, Box(x0, span.base - 0.8 * span.size, x1, span.base + 0.25 * span.size), line, block)
         for block in blocks
         for line in block.lines
@@ -57,6 +91,10 @@ def _find(key: str, blocks: list[Block]) -> list[_Letter]:
         for character, (x0, x1) in zip(span.text, span.edges.tolist(), strict=True)
         for letter in (character if character.isascii() and character.isalnum() else _key(character))
     ]
+
+
+def _find(key: str, blocks: list[Block]) -> list[_Letter]:
+    letters = _letters(blocks)
     text = "".join(letter[0] for letter in letters)
     starts = [found.start() for found in re.finditer(re.escape(key), text)] if key else []
 

@@ -117,6 +117,8 @@ def _cell_statements(text: str, entry: Entry, cell: Cell) -> Iterator[Statement]
 
 def _cell_quantities(text: str, cell: Cell, pairs: bool) -> tuple[list[Quantity], bool]:
     """The values in a cell, without those in asides, and whether they make a range."""
+    if re.fullmatch(r"\([\d.]+\)", cell.text):  # a negative number, an equation's, or an aside
+        return [], False
     asides = (
         [match.span() for match in _ASIDE.finditer(text, cell.start + 1, cell.end)] if cell.is_value else []
     )

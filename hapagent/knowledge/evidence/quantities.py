@@ -20,7 +20,7 @@ from hapagent.parameters.units import COUNT, FRACTION, KINDS, Kind, read_compoun
 
 NOTE_MARK = re.compile(r"\^\[[^\[\]\n|]{1,20}\]")
 
-_PLAIN = PLAIN_CHARACTERS | dict(zip("µϵ∼⇥←º˚", "με~×=°°", strict=True))
+_PLAIN = PLAIN_CHARACTERS | dict(zip("µϵ∼⇥←º˚ー─﹣˗", "με~×=°°----", strict=True))
 # A thin space before three digits groups thousands, as an apostrophe does.
 _FANCY = re.compile(rf"[{''.join(_PLAIN)}](?P<group>(?<=[0-9][\u2009\u202f])(?=[0-9]{{3}}(?![0-9])))?")
 
@@ -66,7 +66,9 @@ _DIVISOR = re.compile(
 )
 #: What may follow a unit and leave it as it is: whom it is for, or a footnote's mark.
 _AFTER_UNIT = re.compile(r"(?:/(?:link|user|UE|UAV|beam|device)|(?:(?<=Hz)|(?<=dBm)|(?<=W))\^\d)$")
-_CUT_SHORT = re.compile(rf"[/·^{{(\[-]*{GAP}|(?<=\d)[⁰¹²³⁴-⁹]")  # 25² may be a power or a footnote
+_CUT_SHORT = re.compile(rf"[/·^{{(\[-]*{GAP}|(?<=\d)(?:[⁰¹²³⁴-⁹]|\\|\{{\^|:su[bp])")  # 25² may be a footnote
+#: A number that goes on from a gap, or from another number through markup that was not read.
+_CONTINUED = re.compile(rf"(?:{GAP} ?[x×*·/^]? ?|\d(?:\*\*|__|\{{\^\}}))$")
 #: "20 km 500 m" is one length, or two cells of a flattened table.
 _KM_AND_M = re.compile(r"(?<=km) \d{1,3} ?m\b(?![/^²³])")
 _SPELLINGS = frozenset(spelling.lower() for kind in KINDS for spelling in kind.spellings)
@@ -131,7 +133,7 @@ def find_quantities(
     while match := _NUMBER.search(text, start, end):
         if len(match[0]) < 16 and match[0].isdigit() and _BARE.match(text, match.end(), end):  # most are
             start = match.end()
-            if GAP not in text[max(0, match.start() - 2) : match.start()] and text[match.start() - 1] != ",":
+            if not _is_continued(match) and text[match.start() - 1] != ",":
                 yield Quantity(float(match[0]), "", match.start(), start)
                 continue
         number, start = _number(match, end, pairs)
@@ -146,13 +148,18 @@ def find_quantities(
             start = ((is_restated and total) or NOTE_MARK.match(text, side.end(), end) or side).end()
         else:
             number, unit, start = _with_unit(text, number, start, end)
-        hidden = GAP in text[max(0, match.start() - 2) : start + 1 + (not unit)]
+        hidden = _is_continued(match) or GAP in text[match.start() : start + 1 + (not unit)]
         hidden = hidden or text.endswith(("is ,", "of ,", "= ,"), 0, match.start())  # ",5" for 0,5
         if metres := _KM_AND_M.match(text, start, end):
             hidden, start = True, metres.end()
         if hidden or math.isnan(number) or _CUT_SHORT.match(text, start):
             number, unit, sides = 0.0, GAP, ()
         yield Quantity(number, unit, match.start() - text.endswith(GAP, 0, match.start()), start, sides)
+
+
+def _is_continued(match: re.Match[str]) -> bool:
+    before = match.string[max(0, match.start() - 4) : match.start()]
+    return GAP in before[-2:] or bool(_CONTINUED.search(before))
 
 
 def _number(match: re.Match[str], end: int, pairs: bool) -> tuple[float | None, int]:

@@ -26,6 +26,7 @@ _SCALE_NOTE = re.compile(
     r"[(\[](?:in )?(?P<inner>[^()\[\]]{1,32})[)\]]|"
     r"(?:, |,? in | ?/ ?| ?(?=[x×*·] ?10))(?=[x×*·] ?10|10|thou|mill|hund|k$)(?P<tail>.{1,32})$"
 )
+_SCALED_SYMBOL = re.compile(r"(?:^|, )10(?:\^\S+|0*) ?[^\W\d]\S{0,5} ?/")  # 10^5 μ / (Pa s)
 _OWN_COLUMN = re.compile(
     r"\b(?:values?|default|baseline|nominal|proposed|current|selected|ours?|this (?:work|paper|study))\b",
     re.I,
@@ -216,6 +217,8 @@ def _unit_cell(cell: Cell, title: str, entry: Entry) -> str | None:
 def without_unit(name: str) -> tuple[str, str]:
     """Split "Bandwidth (MHz)" into its name and its unit. A lone letter in brackets may be a symbol."""
     name = without_scale(name)[0]
+    if _SCALED_SYMBOL.search(name):
+        return name, GAP
     for match in reversed(list(_BRACKETED.finditer(name))):
         unit = match[1] or match[2]
         if GAP in unit:

@@ -34,7 +34,7 @@ def included_files(path: Path) -> list[Path]:
 
 
 def _printed(tokens: Tokens) -> Tokens:
-    """The body, and of the preamble only the title and the settings for numbers."""
+    """The body, and of the preamble only the title and the settings for numbers and tables."""
     if r"\hap@enddocument" in tokens:
         tokens = tokens[: tokens.index(r"\hap@enddocument")]
     if r"\hap@document" not in tokens:
@@ -42,6 +42,6 @@ def _printed(tokens: Tokens) -> Tokens:
     start = tokens.index(r"\hap@document")
     preamble, kept = Stream(tokens[:start]), []
     while preamble.stack:
-        if (token := preamble.stack.pop()) in (r"\hap@title", r"\hap@settings"):
+        if (token := preamble.stack.pop()) in (r"\hap@title", r"\hap@settings", r"\hap@columntype"):
             kept += [token, "{", *preamble.argument(), "}"]
     return kept + tokens[start + 1 :]

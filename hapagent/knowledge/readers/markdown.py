@@ -26,6 +26,7 @@ _MATH = re.compile(
     r"|(?<!\$\n)^(\\begin\{(?:equation|align)\*?\}(?:.|\n(?!\n)){0,2000}?\\end\{(?:equation|align)\*?\})"
 )
 _CODE = re.compile(r"(?m)^ {0,3}(```|~~~)(?s:.*?)(?:^ {0,3}\1|\Z)|`[^`\n]+`")
+_DIFF = re.compile(r"(?m)^```diff\n[^`]*")
 _RUN = r"((?:[^\n]|\n(?!\n)){0,2000}?)"  # some text within one paragraph
 
 
@@ -41,6 +42,7 @@ _ROLES = _rules(  # of MyST, and of Sphinx between colons
 )
 _ACCEPTED = _rules(
     (r"(?s)\{%-? *comment.{0,5000}?endcomment *-?%\}|\{+/\*.{0,5000}?\*/\}+|\{# .{0,5000}?#\}", ""),
+    (r"(?ms)^:::+ .{0,40}?(?:hidden|display: ?none).{0,5000}?^:::+ *$", ""),  # a block in pandoc or Quarto
     (r"(?<=\n\n)(?:% .*\n?)+", ""),  # a comment in MyST
     (r"(?s)<!--.*?(?:-->|\Z)|(?<![\d%])%%(?!%).{0,5000}?%%", ""),  # comments
     (r"(?s)\{--.{0,5000}?--\}|\{>>.{0,5000}?<<\}", ""),  # CriticMarkup
@@ -57,6 +59,7 @@ _EXTENSIONS = _rules(
     (r"(?<=[^\W\d])~([\w,]{1,12})~(?!~)", "_".translate(_HIDE) + r"{\1}"),
     (r"(?<=\S)\\ (?=\S)", "\xa0"),
     (r"(?m)^ {0,3}\[\^([\w-]+)\]:", "\n[^\\1]"),
+    (r"(?<![\w*])\*\*([\d.,]+)\*\*(?=\d)", r"\1"),
     (r"(?<=\d)\*\*(?=-?\d)", "**".translate(_HIDE)),
     (r"(?<=[\w)])\*(?=\d)|(?<=\d)\*(?=[\w(])", "*".translate(_HIDE)),  # as emphasis, 2*3*4 would read 234
     (r"(?<!\n)\n(?=[^\n:=|.]{1,40}[:=]\** )", "  \n"),  # `Name: value`, typed one to a line
@@ -68,6 +71,7 @@ _TABLE = re.compile(r"(?m)^(.+)\n( *\|? *:?-+:? *\|[-:| ]*)\n((?:(?=.*\|).+\n?)+
 
 def read(path: Path) -> Document:
     source = within_limit(_EMBEDDED.sub("", read_source(path)))
+    source = _DIFF.sub(lambda found: re.sub(r"(?m)^(?:-.*\n|\+)", "", found[0]), source)
     for pattern, text in _ROLES:
         source = pattern.sub(text, source)
     source = _MATH.sub(

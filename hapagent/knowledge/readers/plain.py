@@ -18,11 +18,13 @@ _RULE = re.compile(r"[-=+|:_ ]{3,}")
 _ITEM = re.compile(r"([-*•#]+|\d+[.)]) |[^:=.]{1,40}: ")
 _PAGE_NUMBER = re.compile(r"\A[-\s]*+\d{1,4}[- ]*\n|\n[- ]*+\d{1,4}[-\s]*\Z")  # at a page's head or foot
 _CENTRED = re.compile(r"(?<=\n\n) {15,}[- ]?\d{1,3}[- ]*(?=\n\n)")  # one where no form feed is left
+_COMMENT = re.compile(r"(?m)^\.\.(?: (?![\[_]|.*::).*)?\n(?: +\S.*\n)*")  # in reStructuredText
+_STRUCK = re.compile(r"(?<![^\s|])-\w[^\n|-]{0,200}(?<=\S)-(?=[ |.]|\n\n)(?! (?:and|or|to) )")  # in a wiki
 _SETTING = re.compile(r"[^:=.]{1,40}[:=] ?\S+( \S+)?")
 
 
 def read(path: Path) -> Document:
-    text = within_limit(read_source(path))
+    text = _STRUCK.sub(notation.UNKNOWN, _COMMENT.sub("", within_limit(read_source(path))))
     lines = text.splitlines()
     joiner = Joiner(lines)
     lengths = sorted(len(line) for line in lines if line.strip()) or [0]

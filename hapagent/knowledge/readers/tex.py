@@ -62,6 +62,7 @@ class Renderer:
         self.unknown: dict[str, None] = {}
         self.title, self.float = "", "Figure"
         self.footnotes: list[str] = []
+        self.column_types: dict[str, Tokens] = {}
         self.footnote_count = 0
         self.commas_group = False
         self.group_ends: list[str] = []  # for each open group, a seam if it changes the colour
@@ -211,8 +212,12 @@ class Renderer:
             case "span":
                 count = argument().strip()
                 return argument() + CELL * (int(count) - 1 if re.fullmatch(r"\d\d?", count) else 0)
+            case "columntype":
+                parts = Stream(stream.argument())
+                self.column_types |= {"".join(parts.argument()): parts.argument()}
+                return ""
             case "table":
-                found = separators(stream.argument()).items()
+                found = separators(stream.argument(), self.column_types).items()
                 between = {column: _line(self._render(tokens, False)) for column, tokens in found}
                 return _table(argument(False), self.float, between)
         return None
@@ -250,6 +255,9 @@ def _table(text: str, kind: str, between: dict[int, str]) -> str:
     rows, notes = [], ""
     for row in text.rpartition(KILL)[2].split(ROW):
         cells = [_plain(cell).strip() for cell in row.split(CELL)]
+        for column, cell in enumerate(cells, 1):
+            ending = between.get(-column) or (between.get(column, "") if column == len(cells) else "")
+            cells[column - 1] += f" {ending}" if cell[-1:].isdigit() and re.search(r"[\w%]", ending) else ""
         for column in sorted(between, reverse=True):
             if between[column] and 0 < column < len(cells):
                 pair = slice(column - 1, column + 1)

@@ -145,3 +145,8 @@ def test_a_scale_in_a_note_under_the_table_withholds_its_values(note):
     text = f"{TOPIC}\n\n| Parameter | Value |\n| Number of episodes* | 25 |"
     assert find_evidence(Document("a.pdf", (Page(1, text),))).table["episodes"] == 25
     assert "episodes" not in find_evidence(Document("a.pdf", (Page(1, f"{text}\n\n{note}"),))).table
+
+
+@pytest.mark.parametrize("row", ["Transmit power | dBm | (3.0)", "Air density, 10 ρ / (kg m^-3) | 1.04"])
+def test_a_convention_that_may_change_the_value_withholds_it(row):
+    assert [each.name for each in evidence("Hull length | 90 m", row).table] == ["hull_length"]

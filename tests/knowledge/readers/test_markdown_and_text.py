@@ -37,6 +37,7 @@ from hapagent.parameters.text import decode
         ("10{sup}`5`, {del}`18` 42, {math}`2^3`, 9{cite}`a1`, 10:sup:`4`", "10^5, 42, 2^3, 9�, 10^4"),
         ("a\n\n% was 16\n% or 8\n\nb {% comment %}\n16\n{% endcomment %}{/* 9 */}c", "a\n\nb c"),
         ("{{ x }}5 kg, {% if old %}16{% else %}24{% endif %} users", "�5 kg, � users"),
+        ("**1**34 m\n\n::: {.content-hidden}\n9 m\n:::\n\n```diff\n-a: 28\n+a: 42\n```", "134 m\n\na: 42"),
         ("10**5 and 2**3, \x1b[32m9 m\x1b[0m", "10**5 and 2**3, 9 m"),
         ("If a<b and 140 m>c then", "If a<b and 140 m>c then"),
         ("| a | b |\n|-|-|\n| Hull | length | 140 m |", "| a | b |  |\n| Hull | length | 140 m |"),
@@ -117,3 +118,21 @@ def test_a_page_number_is_no_value(tmp_path, page_end):
     path = tmp_path / "memo.txt"
     path.write_text(f"The airship serves a town, where the number of users is{page_end}Memo\n\n42 all day.")
     assert "7" not in "".join(page.text for page in read_document(path).pages)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        r"The number of episodes is 10\ :sup:`4`.",
+        "The number of episodes is 10{^}4{^}.",
+        ".. The number of episodes is 400.",
+        "..\n   The number of episodes is 400.",
+        "-The number of episodes is 400.-",
+        "The number of episodes is � × 10^3.",
+    ],
+)
+def test_markup_in_plain_text_gives_no_other_value(tmp_path, sentence):
+    path = tmp_path / "notes.txt"
+    path.write_text(f"An airship learns. The hull length is 134 m.\n\n{sentence}\n\nEnd", encoding="utf-8")
+    table = find_evidence(read_document(path)).table
+    assert {row.name: row.value for row in table} == {"hull_length": 134}

@@ -117,7 +117,7 @@ def ceiling(total_mass: Floats, gas_volume: Floats, gas_purity: Floats, gas: str
 
 
 @relation("", gives="ceiling", options=(GAS, VEHICLE), limits=(_WEIGHED,), estimate=True)
-def _no_ceiling() -> float:
+def _no_ceiling(gas_volume: Floats) -> float:
     return np.nan
 
 

@@ -44,8 +44,9 @@ def pose(request: Request, documents: Documents | None = None) -> Problem:
     def want(table: Table, options: Options) -> list[str]:
         return list(dict.fromkeys([*study.want(table, options), *extra]))
 
+    replaced = [option.sets for option in study.options if option.sets and options[option.name]]
     layers = reopened(
-        [*request.layers, own],
+        [*(layer.without(*replaced) for layer in request.layers), own],
         {*study.asked, *sought, *(study.simulation.finds if study.simulation else ())},
         options,
     )

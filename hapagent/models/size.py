@@ -11,6 +11,7 @@ import numpy as np
 from hapagent.errors import UsageError
 from hapagent.models.air import GEOMETRIC
 from hapagent.models.airship import FLOWN_DRAG
+from hapagent.models.energy import USUAL_WIND
 from hapagent.models.energy.day import Day, build_day
 from hapagent.models.energy.platform import (
     BY_ALTITUDE,
@@ -72,6 +73,11 @@ class Sizing:
     tried: Sized
 
 
+def _has_climate(table: Table) -> bool:
+    """With no place named, the winds of an assumed one would decide the answer."""
+    return "latitude" in table or "availability" in table
+
+
 def _inputs(table: Table, options: Options) -> Iterator[str]:
     winged = is_aircraft(table, options)
     along = ",".join((*(WING if winged else DIMENSIONS), "airspeed", "altitude"))
@@ -82,13 +88,18 @@ def _inputs(table: Table, options: Options) -> Iterator[str]:
         if winged
         else ("heading", "array_arc", *filter(table.from_user, (SLENDERNESS, FULLNESS)))
     )
-    yield from ["airspeed"] if "airspeed" in table else ["availability", "climate_wind(altitude,day_of_year)"]
+    yield from (
+        ["airspeed"]
+        if "airspeed" in table or not _has_climate(table)
+        else ["availability", "climate_wind(altitude,day_of_year)"]
+    )
     yield from ["day_of_year"] * is_dated(table, options)
 
 
 def _defaults(table: Table, options: Options) -> Iterator[Row]:
     yield from platform_defaults(table, options)
     yield from assumed_rows("the climatology's percentile", availability=SHARE)
+    yield from () if _has_climate(table) else assumed_rows("no wind or place was given", airspeed=USUAL_WIND)
     if "payload_mass" in table:
         note = f"{PAYLOAD_SPECIFIC_POWER:g} W a kilogram of payload"
         yield from assumed_rows(note, payload_power=PAYLOAD_SPECIFIC_POWER * table["payload_mass"])
@@ -96,7 +107,7 @@ def _defaults(table: Table, options: Options) -> Iterator[Row]:
 
 def _check(model: Model) -> Iterator[Check]:
     table = model.table
-    if date_text(model.options) and table.from_user("day_of_year"):
+    if date_text(model.options) and not table.row("day_of_year").note:
         raise UsageError("--date and --day-of-year say the same thing. Give one of them.")
     if "day_of_year" in table:
         yield check_latitude(table)

@@ -19,6 +19,7 @@ _ON, _OFF = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 class Option:
     """A "file" to read and a "folder" to make are a Path, an "output" an `Output`, and a "list" texts.
 
+    sets: the quantity that it gives, in place of any that a design has
     cue: a regular expression that sets it from a question. Its first group, if it has one, is the value;
         the text that it matches is not read as a quantity.
     """
@@ -29,6 +30,7 @@ class Option:
     default: Any = None
     choices: tuple[str, ...] = ()
     cue: str | None = None
+    sets: str | None = None
 
     @property
     def flag(self) -> str:

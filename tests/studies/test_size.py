@@ -69,6 +69,17 @@ def test_a_sized_table_is_the_design_for_energy_and_is_sized_afresh_by_size(cli)
     )
 
 
+def test_a_table_keeps_the_date_that_it_was_sized_for_until_another_is_given():
+    table = size(vehicle="aircraft", payload_mass=5, payload_power=50, month="July").table
+    assert hapagent.solve("energy", params=table).results["feasible"]
+    assert not hapagent.solve("energy", params=table, date="21 December").results["feasible"]
+
+
+def test_with_no_place_and_no_wind_it_assumes_a_light_wind_and_says_so():
+    answer = hapagent.solve("size", payload_mass=250, altitude=20_000)
+    assert answer.results["feasible"] and "an assumed wind of 10 m/s" in answer.outcome.headline
+
+
 @pytest.mark.parametrize(
     ("inputs", "limit", "words"),
     [

@@ -71,7 +71,7 @@ def _defaults(table: Table, options: Options) -> tuple[Row, ...]:
 
 def _check(model: Model) -> Iterator[Check]:
     table = model.table
-    if date_text(model.options) and table.from_user("day_of_year"):
+    if date_text(model.options) and not table.row("day_of_year").note:
         raise UsageError("--date and --day-of-year say the same thing. Give one of them.")
     yield from check_service(table, model.options)
     if table.row("day_of_year").origin != "assumed":

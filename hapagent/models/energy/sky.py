@@ -25,9 +25,19 @@ class _MonthOption(Option):
         return Option(self.name, "", "integer").sweep(raw) if numbers else None
 
 
-DATE = Option("date", "The day: 21 December, 2027-12-21 or winter solstice.", "text", cue=DATE_IN_TEXT)
+DATE = Option(
+    "date",
+    "The day: 21 December, 2027-12-21 or winter solstice.",
+    "text",
+    cue=DATE_IN_TEXT,
+    sets="day_of_year",
+)
 MONTH = _MonthOption(
-    "month", "Answer for this month: January, Jan or 1. 1:12 sweeps the year.", "text", cue=DATE_IN_TEXT
+    "month",
+    "Answer for this month: January, Jan or 1. 1:12 sweeps the year.",
+    "text",
+    cue=DATE_IN_TEXT,
+    sets="day_of_year",
 )
 _COVERED = Limit(
     "the climatology covers the altitude",
@@ -71,6 +81,7 @@ def _day(latitude: Floats, text: str) -> Floats:
     options=(DATE, MONTH),
     when=lambda table, options: date_text(options),
     note=lambda table, options: date_text(options),
+    origin="user",
     estimate=True,
 )
 def day_of_year(latitude: Floats, date: str, month: str) -> Floats:

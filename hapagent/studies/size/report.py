@@ -18,7 +18,7 @@ from hapagent.parameters.table import Table, assumed_rows
 from hapagent.parameters.units import AREA, ENERGY, LENGTH, MASS, SPEED, VOLUME, watts
 from hapagent.solvers.energy.array import BAND_LENGTH, hull_radius
 from hapagent.studies.energy.assumptions import with_range
-from hapagent.studies.energy.report import CLIMATOLOGY_CAUTION, day_plots
+from hapagent.studies.energy.report import CLIMATOLOGY_CAUTION, day_plots, wind_text
 from hapagent.studies.outcome import Deferred, Grid, Outcome, Plot, Series
 from hapagent.studies.wind.headline import percent
 from hapagent.studies.words import altitude_text, latitude_text
@@ -103,8 +103,9 @@ def _mission(model: Model, sizing: Sizing) -> str:
     when = "all year" if "day_of_year" not in table else f"on {_hardest_day(sizing)}"
     if is_season(model.options):
         when = f"through the {date_text(model.options).lower().split()[-1]}"
-    wind = f"in a wind of {SPEED.format(sizing.day.wind)}"
-    if "airspeed" not in table:
+    if "airspeed" in table:
+        wind = f"in {wind_text(table)}"
+    else:
         wind = f"on station {table.row('availability'):value} of the time"
     payload = f"{MASS.format(table['payload_mass'])} and {watts(table['payload_power'])}"
     return f"{payload} at {latitude_text(table)} {when}, {wind},"
@@ -167,6 +168,7 @@ def _cautions(model: Model, sizing: Sizing, closes: bool) -> Iterator[str]:
     elif len(sizing.altitudes) > 1:
         yield "One wind from 17 to 25 km favours flying low. Set --altitude, or leave --airspeed out."
     if not closes:
+        yield "Try a lighter payload, a season, less wind or availability, or --preset advanced."
         return
     if (table.get("hull_volume") or 0) > LARGEST_HULL or (table.get("wing_span") or 0) > LARGEST_SPAN:
         yield f"No {_kind(table)} of its kind this large has flown, so its structure is an extrapolation."
@@ -184,7 +186,7 @@ def _drawing(sizing: Sizing) -> Plot:
     table, filled = sizing.table, sizing.design.area / sizing.day.platform.max_area
     if "wing_span" in table:
         half, chord = table["wing_span"] / 2, table["wing_area"] / table["wing_span"]
-        x, y = np.array([-1, 1, 1, -1, -1]), np.array([0, 0, 1, 1, 0])
+        x, y = np.repeat([[-1, 1, 1, -1, -1], [0, 0, 1, 1, 0]], 3, axis=1)  # few points would be marked
         cells = half * sizing.design.area / table["wing_area"]
         body = Series("Wing", half * x, chord * y), Series("Array", cells * x, chord * y, style="dashed")
         return Plot(

@@ -117,7 +117,7 @@ def test_polar_night_grounds_the_ship_in_any_wind():
     [
         ("altitude_km,p95\n18,45\n", {"altitude": "20km"}, "has winds at 18 km"),
         ("altitude,p95\n18,45\n", {}, "head them altitude_km"),
-        ("lat,p95\n10,45\n20,40\n", {}, "Set --latitude"),
+        ("lat,p95\n10,45\n20,40\n", {}, "to one of them"),
         ("month,p95\n1,45\n", {"airspeed": 10}, "Keep one"),
         ("month,p95\n1,45\n", {"radio": True}, "need the wind by the hour"),
         ("month,p95\n1,45\n", {"month": "July"}, "no wind speeds for this station in July"),

@@ -139,8 +139,8 @@ def test_extreme_designs_give_a_verdict_that_their_hours_bear_out(inputs):
 @pytest.mark.parametrize(
     "inputs, message",
     [
-        ({"array_area": 20_000}, "Lower --array-area"),
-        ({"array_area": 3000, "array_arc": 60}, "widen --array-arc"),
+        ({"array_area": 20_000}, "Lower .*array.area"),
+        ({"array_area": 3000, "array_arc": 60}, "widen .*array.arc"),
         ({"structure_mass": 3000, "envelope_areal_density": 0.1}, "not both"),
         ({"day_of_year": 3}, "Give one of them"),
         ({"latitude": 95}, "outside the possible"),
@@ -202,6 +202,11 @@ def test_a_failure_on_a_guessed_structure_says_so_and_names_the_mass_that_would_
     lighter, heavier = (energy(**ship, structure_mass=heaviest * share) for share in (0.995, 1.005))
     assert lighter.results["feasible"] and "It gets through." in lighter.outcome.headline
     assert not heavier.results["feasible"] and "It does not get through." in heavier.outcome.headline
+
+
+def test_the_papers_ship_says_what_wind_a_flown_ships_drag_would_leave():
+    flown = energy(tail_factor=1.8).results["top_wind_m_s"]
+    assert energy().outcome.headline.endswith(f"With the drag of flown airships it holds {flown:.3g} m/s.")
 
 
 def test_a_failure_that_no_structure_mends_is_plain():

@@ -1,11 +1,13 @@
 """The words, tables and figures of the energy study."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from hapagent.engine.solve import Result
+from hapagent.engine.solve import Result, solve
+from hapagent.models.airship import FLOWN_DRAG, PAPERS_DRAG
 from hapagent.models.energy.day import Day, build_day
 from hapagent.models.energy.platform import (
     SOLAR_TIMES,
@@ -83,6 +85,12 @@ def assumptions(result: Result, outcome: Outcome) -> Outcome:
             numbers["top_wind_m_s"] or 1e-3 * numbers["lift_kg"] / (numbers["required_mass_kg"] or 1)
         )
 
+    if PAPERS_DRAG in result.table.rows and result.numbers["top_wind_m_s"] and not has_radio(result.table):
+        flown = solve(result.problem.giving({"tail_factor": FLOWN_DRAG.value})).numbers["top_wind_m_s"]
+        held = SPEED.format(flown) if flown else "no wind"
+        outcome = replace(
+            outcome, headline=f"{outcome.headline} With the drag of flown airships it holds {held}."
+        )
     return with_range(outcome, result, {}, "top_wind_m_s", merit, "no wind is held")
 
 

@@ -52,3 +52,15 @@ def stock_cold_search(arguments: argparse.Namespace, question: str = "propulsion
     """The stock pipeline's search from a cold start. Its model is cached, so it runs with the hub off."""
     command = [arguments.stock_python, arguments.stock_script, "search", arguments.stock_index, question]
     return time_command(command, repeats=3, env={"HF_HUB_OFFLINE": "1"})
+
+
+def beside_stock(commands: dict[str, list[str]], description: str) -> None:
+    """Print each command's time from a cold start, as a share of the stock search's."""
+    parser = argparse.ArgumentParser(description=description)
+    add_stock_arguments(parser)
+    stock = stock_cold_search(parser.parse_args()).seconds
+    print("| From a cold start | Time | Of the stock search |\n|---|---|---|")
+    print(f"| Stock pipeline, one search | {stock:.2f} s | 1 |")
+    for label, arguments in commands.items():
+        seconds = time_command([HAPAGENT, *arguments], repeats=3).seconds
+        print(f"| {label} | {seconds:.2f} s | {seconds / stock:.2f} |")

@@ -27,10 +27,8 @@ RIDGE = 0.25
 ROUNDS = 30
 MARGIN = 0.03  # of probability, by which a sentence must come out right
 #: The fit sets each size. The sign is free for these, positive for those in favour, and else negative.
-EITHER = {"table", "assignment", "mention", "unnamed", "idiom", "defined symbol", "customary symbol"}
-IN_FAVOUR = re.compile(
-    r"meaning|a (?:loose )?name|a cue|two cues|a total|among|the (?:def|hi|cu)|.*(?:at hand|telling)"
-)
+EITHER = {"table", "assignment", "mention", "unnamed", "defined symbol", "customary symbol"}
+IN_FAVOUR = re.compile(r"meaning|a name|a cue|two cues|a total|among|the (?:def|hi|cu)|.*(?:at hand|telling)")
 
 
 @dataclass

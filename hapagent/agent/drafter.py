@@ -53,6 +53,7 @@ def draft_table(request: Request, question: str, library: Library, source: str |
     study, evidence = request.study, library.evidence()
     if source:
         name, groups = library.find(source).name, study.groups + study.named_groups
+        groups += ("wing",) * ("hull" in groups and _is_an_aircraft(evidence[name]))
         table = _rows_for(study, evidence[name], groups)
         unused = tuple(
             row for row in evidence[name] if row.name in study.parameters and row.name not in table
@@ -102,27 +103,28 @@ def with_offers(
     chosen = choices(library, library.find(draft.document))
     draft = _with_rows(draft, request, [row for row in chosen.values() if row])
     needed = [row.name for row in draft.table.candidates]
-    needed += DIMENSIONS if draft.table.values().keys().isdisjoint(DIMENSIONS) else ()
+    needed += () if {*DIMENSIONS, "wing_span", "wing_area"} & draft.table.values().keys() else DIMENSIONS
     draft, _ = _offered(draft, request, dict.fromkeys(needed), engineer, library)
     answer = run(draft)
     assumed = {
         row.name: row.value
-        for row in answer.table
+        for row in answer.table.with_defaults(answer.values)
         if row.origin in ("assumed", "reference")
         or (row.origin == "derived" and row.name not in AIR_PARAMETERS)
     }
     improved, unanswered = _offered(draft, request, assumed, engineer, library)
     answer = answer if improved == draft else run(improved)
-    unanswered = [row for row in unanswered if row.name in answer.table]
     if not unanswered:
         return improved, answer
     listed = " and ".join(
-        f"{row.parameter.label} {row:value} (not {answer.table.row(row.name):3})" for row in unanswered
+        f"{row.parameter.label} {row:value} (not {row.parameter.format(assumed[row.name], 3)})"
+        for row in unanswered
     )
     headline = f"{answer.outcome.headline} But {draft.document} may state {listed}."
-    return improved, replace(answer, outcome=replace(answer.outcome, headline=headline)).with_cautions(
-        *(f"Not used: {_quoted(row)}. If it is right, pass --approve {row.name}." for row in unanswered)
-    )
+    advice = "Not used: {}. If it is right, pass --approve {}; if not, set {}."
+    cautions = (advice.format(_quoted(row), row.name, row.parameter.flag) for row in unanswered)
+    answer = replace(answer, outcome=replace(answer.outcome, headline=headline))
+    return improved, answer.with_cautions(*cautions)
 
 
 def _offered(
@@ -169,9 +171,10 @@ def _with_rows(draft: Draft, request: Request, rows: list[Row]) -> Draft:
 
 
 def _may_supply(study: Study, groups: tuple[str, ...], name: str) -> bool:
-    return name in study.parameters and (
-        CATALOGUE[name].group in groups or (bool(groups) and name == "altitude")
-    )
+    """A wing comes with its aircraft's mass, which sets the drag even where the study does not list it."""
+    group = CATALOGUE[name].group
+    is_taken = name in study.parameters or group == "wing"
+    return is_taken and (group in groups or (bool(groups) and name == "altitude"))
 
 
 def require_design(request: Request, draft: Draft) -> None:
@@ -179,6 +182,8 @@ def require_design(request: Request, draft: Draft) -> None:
 
     An aeroplane's battery or motors are not set into the reference hull, unless the user sizes a hull.
     """
+    if _is_an_aircraft(draft.table):
+        return
     study, rows = request.study, (*draft.table, *draft.table.candidates)
     names = {row.name for row in rows}
     has_parts = any(
@@ -192,6 +197,10 @@ def require_design(request: Request, draft: Draft) -> None:
             f"{draft.document} states no {lacks} that I can read; 'hapagent extract' shows what it states. "
             "Choose another document, or leave --from out."
         )
+
+
+def _is_an_aircraft(table: Table) -> bool:
+    return ("wing_span" in table or "wing_area" in table) and table.values().keys().isdisjoint(DIMENSIONS)
 
 
 def _rows_for(study: Study, evidence: Table, groups: tuple[str, ...]) -> Table:

@@ -74,7 +74,7 @@ class Parameter:
 
     possible: values outside this closed range are refused
     usual: values outside this range get a warning
-    group: what it describes. Documents supply a group whole or not at all ("hull", "radio").
+    group: what it describes. Documents supply a group whole or not at all ("hull", "wing", "radio").
         None marks the operating point, which only the user sets.
     aliases: lower-case phrases that name it in documents, questions and files
     symbols: how papers write it, with `_` before a subscript

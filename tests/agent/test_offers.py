@@ -109,3 +109,15 @@ def test_extract_lists_offers_best_first_and_they_stop_no_study(cli, monkeypatch
     assert offers == sorted(offers, key=lambda row: -row["probability"])
     Path("table.json").write_text(output)
     assert cli("solve", "propulsion", "--airspeed", "20", "--params", "table.json").exit_code == 0
+
+
+def test_a_named_aircraft_document_supplies_its_wing_and_mass(ask):
+    rows = "| Wing span | 30 m |\n| Wing area | 40 m² |\n| Take-off mass | 140 kg |\n| Altitude | 19 km |"
+    Path("skua.md").write_text(
+        f"# Skua, a solar HAPS aircraft\n\n| Item | Value |\n|---|---|\n{rows}", "utf-8"
+    )
+    _, rows = ask("--from", "skua", question="propulsion at 25 m/s")
+    assert [(rows[name]["value"], rows[name]["origin"]) for name in ("wing_area", "total_mass")] == [
+        (40, "document"),
+        (140, "document"),
+    ]

@@ -112,7 +112,7 @@ def test_no_seeded_corruption_of_a_true_row_is_admitted():
     other = Document("other.pdf", (Page(1, "The hull length is 60 m and the carrier frequency is 28 GHz."),))
     documents = {"ship.pdf": PAPER, "other.pdf": other}
     rows = [row for document in documents.values() for row in find_evidence(document).table]
-    assert len(rows) == 14
+    assert len(rows) == 15
     assert {outcome(row, documents) for row in rows} == {"admitted"}
     assert {outcome(row, documents) for _, row in islice(corrupted(rows, seed=1), 300)} == {"refused"}
 

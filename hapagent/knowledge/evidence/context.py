@@ -34,7 +34,6 @@ class _Vocabulary:
     """names: each without the words that the unit implies, as "mass" is by kg. cues: any word for it."""
 
     names: tuple[frozenset[str], ...]
-    loose: tuple[frozenset[str], ...]
     cues: frozenset[str]
 
 
@@ -60,7 +59,7 @@ def unnamed_readings(
         if value is None or not is_plausible(name, value):
             continue
         around, words = _around(text, statement, ""), _vocabulary(name)
-        if not quantity.unit and not any(each <= around.clause for each in words.names + words.loose):
+        if not quantity.unit and not any(each <= around.clause for each in words.names):
             continue
         if cued_only and words.cues.isdisjoint(around.sentence):
             continue
@@ -82,10 +81,9 @@ def context_features(reading: Reading, reader: Reader) -> dict[str, bool]:
         "unnamed, a length": reading.naming.parameter.kind is LENGTH,
         "unnamed, in a row": reading.label.form == "table",
         "unnamed, in a telling unit": len(rivals) < 2,
-        "a name next to it": any(name <= around.next for name in words.names + words.loose),
+        "a name next to it": any(name <= around.next for name in words.names),
         "a name in its clause": any(name <= around.clause for name in words.names),
-        "a loose name in its clause": any(name <= around.clause for name in words.loose),
-        "a name in its sentence": any(name <= wider for name in words.names + words.loose),
+        "a name in its sentence": any(name <= wider for name in words.names),
         "a cue in its clause": bool(words.cues & around.clause),
         "no cue in its sentence": words.cues.isdisjoint(around.sentence),
         "a cue in its heading": bool(words.cues & around.heading),
@@ -117,13 +115,12 @@ def _vocabulary(name: str) -> _Vocabulary:
         names = (parse_phrase(text).words - {"number", "each"} for text in texts)
         return tuple(words - implied or words for words in names if words)
 
-    loose = shortened(*wording.loose.split("|"))
-    names = shortened(*parameter.aliases, *wording.names.split("|"))
+    names = shortened(*parameter.aliases, *wording.names.split("|"), *wording.loose.split("|"))
     alike = [_words_for(other) for other in WORDINGS if CATALOGUE[other].kind is parameter.kind]
     cues = frozenset(
         word for word in _words_for(name) if sum(word in words for words in alike) <= MOST_SHARING
     )
-    return _Vocabulary(tuple(each for each in names if each not in loose), loose, cues - implied or cues)
+    return _Vocabulary(names, cues - implied or cues)
 
 
 @cache

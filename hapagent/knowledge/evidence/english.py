@@ -88,7 +88,7 @@ MEASURES = (
     | LENGTHS
     | _words(
         """gain loss mass weight area time duration snr sinr rate temperature capacity size angle
-        energy pressure latency delay period force interference"""
+        energy pressure latency delay period force lift interference"""
     )
 )
 #: Those of them that an author might use for a parameter, as in "step size" or "vertical distance".

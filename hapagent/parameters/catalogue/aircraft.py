@@ -32,6 +32,7 @@ PARAMETERS = (
         symbols=("b",),
         default=Default(25, "Zephyr S's"),
         wording=Wording(names="wing span", loose="span", other_owners=_TAIL, topic=_WINGED),
+        group="wing",
     ),
     Parameter(
         "wing_area",
@@ -42,6 +43,7 @@ PARAMETERS = (
         symbols=("S",),
         cues=("wing",),
         wording=Wording(names="wing area", other_owners=_TAIL),
+        group="wing",
     ),
     Parameter(
         "aspect_ratio",
@@ -54,6 +56,7 @@ PARAMETERS = (
         wording=Wording(
             names="wing aspect ratio", loose="aspect ratio", owners="wing", other_owners=_TAIL, topic=_WINGED
         ),
+        group="wing",
     ),
     Parameter(
         "wing_chord",
@@ -119,6 +122,7 @@ PARAMETERS = (
         symbols=("e",),
         default=Default(0.9, "a long, tapered wing", (0.8, 0.95)),
         wording=Wording(names="span efficiency factor"),
+        group="wing",
     ),
     Parameter("induced_drag_coefficient", "Drag coefficient due to lift", RATIO, (0, 10), aliases=("cdi",)),
     Parameter("polar_drag_coefficient", "Drag coefficient of the aircraft, from its polar", RATIO, (0, 10)),

@@ -130,6 +130,7 @@ PARAMETERS = (
         aliases=("coverage radius", "service area radius", "radius of the coverage area"),
         cues=("radius", "within", "coverage"),
         default=Default(20e3, "users lie at random in it"),
+        wording=Wording(loose="cell radius", topic="cell|coverage", plausible=(20, 1e7)),
     ),
     Parameter(
         "user_rate",

@@ -414,6 +414,7 @@ PARAMETERS = (
         wording=Wording(
             names="take-off mass|take-off weight|mtow", loose="total mass|total weight", maximum="same"
         ),
+        group="wing",
     ),
     Parameter("max_structure_mass", "Heaviest structure with which the design closes", MASS, (0, 1e9)),
     Parameter("max_payload_mass", "Heaviest payload with which the design closes", MASS, (0, 1e9)),

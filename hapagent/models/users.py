@@ -26,7 +26,7 @@ USERS = Option(
     "users",
     "CSV of x_m, y_m and rate_bps, about the platform's nadir.",
     "file",
-    cue=r"(?:(?<=users in )|(?<=users from )|(?<!\S)(?=\S*user))(\S+\.[ct]sv)\b",
+    cue=r"(?:(?<=users in )|(?<=users from )|(?<!\S)(?=\S*user))(\S+\.(?:[ct]sv|xlsx|ods))\b",
 )
 SEED = Option("seed", "Seed of the users' layout, and of any method that draws at random.", "integer", 0)
 

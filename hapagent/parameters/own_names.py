@@ -11,7 +11,7 @@ from pathlib import Path
 from hapagent.errors import Refusal, UsageError
 from hapagent.parameters.catalogue import CATALOGUE, find_parameter
 from hapagent.parameters.headers import NO_UNIT, Column
-from hapagent.parameters.layout import SEPARATORS, first_lines
+from hapagent.parameters.layout import SEPARATORS, Line, first_lines
 from hapagent.parameters.parameter import Parameter, Wording
 
 _SHORT = {
@@ -28,7 +28,7 @@ _NEUTRAL_FOR = {
     "battery_.*|depth_of_discharge": {"pack", "battery"},
 }
 _ANYONES = {"width", "capacity", "displacement", "height", "elements"}
-_LABEL = r"(?i)|name|title|id|design|ship|vehicle|rev(ision)?|version|notes?|comments?|description|author"
+_LABEL = r"(?i)|name|title|id|design|ship|vehicle|rev(ision)?|version|(note|comment|remark)s?|author"
 _FIGURE = re.compile(r"[-+−]?[.,]?\d")
 
 
@@ -109,27 +109,42 @@ def needs_owner(text: str, parameter: Parameter, unit: str) -> bool:
 def as_list(path: Path, text: str) -> str:
     """One wide row, or a list without a header, under the header `name, value`. Else the text as it is."""
     for separator in SEPARATORS[:3]:
-        lines = [line for line in first_lines(text, separator) if line.cells[1:] and not line.is_comment]
-        for index, line in enumerate(lines[:20]):
-            figures = [bool(_FIGURE.match(cell)) for cell in line.cells]
-            above, below = text.split("\n")[: line.number - 1], lines[index:]
-            if figures[1] and is_parameter(line.cells[0]):
-                for row in (row for row in below if any(map(_FIGURE.match, row.cells[2:3]))):
-                    raise Refusal(f"{path}, line {row.number} has several values. Head one column 'value'.")
-                header = ["name", "value", *[""] * max(len(row.cells) - 2 for row in below)]
-                return "\n".join([*above, separator.join(header), *text.split("\n")[len(above) :]])
-            if not any(figures) and sum(map(is_parameter, line.cells[:200])) > 1:
-                rows = [row.cells for row in below if sum(map(bool, row.cells)) > 1]
-                has_units = len(rows) > 2 and not any(_FIGURE.match(c) and c != "1" for c in rows[1])
-                if len(rows) != 2 + has_units or {len(row) for row in rows} != {len(line.cells)}:
-                    raise Refusal(f"{path} needs one row of values, with a cell under each name. Keep one.")
-                units = [unit.strip("()[]") for unit in rows[1]] if has_units else [""] * len(line.cells)
-                columns = zip(line.cells, rows[-1], units, strict=True)
-                listed = io.StringIO()
-                csv.writer(listed, delimiter=separator, lineterminator="\n").writerows(
-                    [("name", "value", "unit"), *(c for c in columns if not re.fullmatch(_LABEL, c[0]))]
-                )
-                taken = {row.number for row in below if row.cells in rows}
-                notes = (rest for number, rest in enumerate(text.split("\n"), 1) if number not in taken)
-                return "\n".join([*notes, listed.getvalue()])
+        lines = first_lines(text, separator)
+        rows = [line for line in lines if sum(map(bool, line.cells)) > 1 and not line.is_comment]
+        if any(_FIGURE.match(row.cells[1]) and is_parameter(row.cells[0]) for row in rows[:20]):
+            return _headed(path, text, separator, rows)
+        if rows and not _has_figures(rows[0].cells) and sum(map(is_parameter, rows[0].cells[:200])) > 1:
+            return _turned(path, text, separator, rows)
     return text
+
+
+def _has_figures(cells: list[str]) -> bool:
+    return any(_FIGURE.match(cell) and cell != "1" for cell in cells)
+
+
+def _headed(path: Path, text: str, separator: str, rows: list[Line]) -> str:
+    """A header in other words stays above the new one, as a note."""
+    for row in (row for row in rows if _has_figures(row.cells[2:4])):
+        raise Refusal(f"{path}, line {row.number} has several values. Head the columns 'name' and 'value'.")
+    top = 0 if any(map(_FIGURE.match, rows[0].cells)) or is_parameter(rows[0].cells[0]) else rows[0].number
+    header, lines = ["name", "value", *[""] * max(len(row.cells) - 2 for row in rows)], text.split("\n")
+    return "\n".join([*lines[:top], separator.join(header), *lines[top:]])
+
+
+def _turned(path: Path, text: str, separator: str, rows: list[Line]) -> str:
+    names, has_units = rows[0].cells, len(rows) > 2 and not _has_figures(rows[1].cells)
+    if len(rows) != 2 + has_units or any(len(row.cells) != len(names) for row in rows):
+        raise Refusal(f"{path} needs one row of values, with a cell under each name. Keep one design.")
+    units = [unit.strip("()[]") for unit in rows[1].cells] if has_units else [""] * len(names)
+    columns = zip(names, rows[-1].cells, units, strict=True)
+    kept = [(name, value, unit) for name, value, unit in columns if not re.fullmatch(_LABEL, name)]
+    for name in (name for name, value, _ in kept if not value):
+        raise Refusal(f"{path}: {name} has no value. Fill it in, or remove its column.")
+    listed = io.StringIO()
+    csv.writer(listed, delimiter=separator, lineterminator="\n").writerows([("name", "value", "unit"), *kept])
+    taken = {row.number for row in rows}
+    notes = [line for number, line in enumerate(text.split("\n"), 1) if number not in taken]
+    notes += [
+        f"# {cell}" for name, cell in zip(names, rows[-1].cells, strict=True) if re.fullmatch(_LABEL, name)
+    ]
+    return "\n".join([*notes, listed.getvalue()])

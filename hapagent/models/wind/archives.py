@@ -59,7 +59,7 @@ def _wyoming(path: Path, text: str) -> Iterator[tuple[int, str]]:
     if not latitude:
         raise Refusal(f"{path} gives no station. Save the whole page, or add a line 'Latitude: 35.18'.")
     ascent, cuts, unit = "", dict[str, slice](), ""
-    for index, line in enumerate(re.sub(r"<[^<>\n]*>", "", text).split("\n")):
+    for index, line in enumerate(re.sub(r"<[^<>\n]*>", "", text).replace("\xa0", " ").split("\n")):
         if title := _WYOMING.search(line):
             site = re.search(r"\b\d{5}\b|$", line)
             ascent, cuts = f"{site and site[0]},{float(latitude[1]):.4f},{title[2]} {title[1]}:00", {}

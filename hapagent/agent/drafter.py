@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hapagent.agent.answer import Answer
 from hapagent.agent.conversation.engineer import Engineer
-from hapagent.agent.questions.planning import strange_words
+from hapagent.agent.questions.tokens import strange_words
 from hapagent.engine.request import Request
 from hapagent.errors import Refusal
 from hapagent.knowledge.choices import choices, keep_choice, stored_offers
@@ -67,7 +67,7 @@ def draft_table(request: Request, question: str, library: Library, source: str |
             drafts[name] = _rows_for(study, table, supplied[name])
     if not drafts:
         return Draft(Table())
-    words, titles = strange_words(question, study), {r.name: r.title for r in library.documents()}
+    words, titles = strange_words(question), {r.name: r.title for r in library.documents()}
 
     def merit(name: str) -> tuple[int, ...]:
         table = drafts[name]

@@ -137,7 +137,13 @@ def _engineer(approve: tuple[str, ...]) -> "Engineer":
     from hapagent.agent.conversation.engineer import Engineer
 
     at_terminal = sys.stdin.isatty() and sys.stderr.isatty()
-    return Engineer(approve, _confirm if at_terminal else None, note, waiting)
+    return Engineer(
+        approve, _confirm if at_terminal else None, note, waiting, (), _supply if at_terminal else None
+    )
+
+
+def _supply(label: str) -> str:
+    return str(typer.prompt(f"What is the {label}? Give it with its unit", "", show_default=False, err=True))
 
 
 @cache

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from hapagent.agent.conversation.ask import Reading, Solved
+from hapagent.agent.conversation.library import Unanswered
 from hapagent.agent.conversation.turns import Conversation, Reply
 from hapagent.cli.answers import Delivery
 from hapagent.cli.output import note, show, show_json
@@ -14,6 +15,7 @@ from hapagent.errors import HapagentError, Refusal, UsageError
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.files import row_data
 from hapagent.report.data import refusal_data
+from hapagent.report.passages import passages_data
 from hapagent.report.plain import wrap
 from hapagent.report.replies import reading_data, reading_text
 from hapagent.store.records import Records
@@ -29,7 +31,10 @@ ENDINGS = ("quit", "exit", "bye", "q")
 def answer_one(
     conversation: Conversation, question: str, inputs: Mapping[str, Any], delivery: Delivery
 ) -> None:
-    data, status = _deliver(question, conversation.say(question, inputs), delivery)
+    try:
+        data, status = _deliver(question, conversation.say(question, inputs), delivery)
+    except Unanswered as refusal:
+        data, status = _deliver(question, [refusal], delivery)
     if data:
         show_json(data)
     if status:
@@ -80,7 +85,7 @@ def _turn(conversation: Conversation, line: str, delivery: Delivery) -> tuple[di
     try:
         return _deliver(line, conversation.say(line), delivery)
     except Refusal as refusal:
-        return _deliver(line, [refusal], delivery)[0], refusal.exit_status
+        return _deliver(line, [refusal], delivery)
     except BrokenPipeError:
         raise
     except (HapagentError, OSError) as error:
@@ -89,7 +94,7 @@ def _turn(conversation: Conversation, line: str, delivery: Delivery) -> tuple[di
 
 
 def _deliver(question: str, replies: Sequence[Reply], delivery: Delivery) -> tuple[dict[str, Any], int]:
-    """Print the replies; with --json, return their one document instead. The status is 1 if a part failed."""
+    """Print the replies; with --json, return their one document instead. A refused part gives status 3."""
     documents: list[dict[str, Any]] = []
     for index, reply in enumerate(replies):
         if index and not delivery.as_json:
@@ -102,15 +107,29 @@ def _deliver(question: str, replies: Sequence[Reply], delivery: Delivery) -> tup
             )
         elif isinstance(reply, Refusal):
             note(f"Refused{f', for the {reply.study} study' if len(replies) > 1 else ''}: {reply}")
-            documents += [refusal_data(reply, reply.study)] if delivery.as_json else []
+            reading = reply.reading if isinstance(reply, Unanswered) else None
+            if delivery.as_json:
+                documents.append(
+                    refusal_data(reply, reply.study) | (passages_data(reading.passages) if reading else {})
+                )
+            elif reading and not delivery.as_csv:
+                show(reading_text(reading))
         elif delivery.as_csv:
             raise UsageError("--csv is for a study's results, and this question is no study. Use --json.")
         elif delivery.as_json:
-            documents.append(reading_data(reply) if isinstance(reply, Reading) else {"answer": reply.text})
+            documents.append(
+                reading_data(reply)
+                if isinstance(reply, Reading)
+                else {"answer": f"{reply.text}\n{reply.verbatim}".strip()}
+            )
         else:
-            show(reading_text(reply) if isinstance(reply, Reading) else wrap(reply.text))
+            show(
+                reading_text(reply)
+                if isinstance(reply, Reading)
+                else f"{wrap(reply.text)}\n{reply.verbatim}".strip()
+            )
     data = {"answers": documents} if len(documents) > 1 else documents[0] if documents else {}
-    return data, int(any(isinstance(reply, Refusal) for reply in replies))
+    return data, Refusal.exit_status * (any(isinstance(reply, Refusal) for reply in replies))
 
 
 def _is_ending(line: str) -> bool:

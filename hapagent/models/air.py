@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from hapagent.models.relation import relation, rule
+from hapagent.models.relation import relation, rule, stated
 from hapagent.parameters.options import Option
 from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import Floats
-from hapagent.solvers.atmosphere import CEILING, SEA_LEVEL_DENSITY, standard_air
+from hapagent.solvers.atmosphere import CEILING, GAS_CONSTANT, SEA_LEVEL_DENSITY, standard_air
 from hapagent.validators.limit import Limit
 
 AIR_PARAMETERS = ("air_density", "air_viscosity")
@@ -20,6 +20,24 @@ IN_THE_ATMOSPHERE = Limit(
     lambda altitude: altitude <= CEILING,
     "{altitude} is above the standard atmosphere, which ends at 84.85 km. Lower --altitude.",
 )
+
+
+@relation("ρ = p / (R T)", when=stated("air_temperature"), note="at that temperature", estimate=True)
+def air_density(air_pressure: Floats, air_temperature: Floats) -> Floats:
+    return air_pressure / (GAS_CONSTANT * air_temperature)
+
+
+@relation(
+    "µ = 1.458e-6 T^1.5 / (T + 110.4),  a = √(1.4 R T)",
+    "U.S. Standard Atmosphere 1976",
+    gives="air_viscosity speed_of_sound",
+    when=stated("air_temperature"),
+    note="at that temperature",
+    estimate=True,
+)
+def _air_at_temperature(air_temperature: Floats) -> tuple[Floats, Floats]:
+    viscosity = 1.458e-6 * air_temperature**1.5 / (air_temperature + 110.4)
+    return viscosity, (1.4 * GAS_CONSTANT * air_temperature) ** 0.5
 
 
 @relation(

@@ -319,7 +319,11 @@ TIME = Kind(
     },
     ("ms", "s", "min", "h"),
 )
-TEMPERATURE = Kind("temperature", "K", {"K|kelvin": 1, "°C|degC": Unit(1, offset=273.15)})
+TEMPERATURE = Kind(
+    "temperature",
+    "K",
+    {"K|kelvin": 1, "°C|degC": Unit(1, offset=273.15), "°F|degF": Unit(5 / 9, offset=459.67 * 5 / 9)},
+)
 ROTATION = Kind(
     "rotation speed",
     "rev/s",

@@ -215,9 +215,7 @@ def test_a_word_that_is_part_of_a_files_name_does_not_choose_that_file(cli, talk
     assert files(turns[3]) == {"hydrogen-ship.md"}
 
 
-def test_words_that_set_nothing_are_named(talk):
-    turns = talk(
-        "propulsion at 20 km with icing", "and at 25 m/s?", "raise it to 21 km", "forget the airspeed"
-    )
-    unread = [[c for c in turn["cautions"] if "set nothing" in c] for turn in turns]
-    assert unread == [["Words that set nothing: icing."], [], [], []]
+def test_a_word_that_is_not_understood_stops_its_turn_and_no_other(talk):
+    turns = talk("propulsion at 20 km and 20 m/s", "and with icing?", "raise it to 21 km")
+    assert "'icing'" in turns[1]["refused"]
+    assert values(turns[2], "user") == {"altitude": 21e3, "airspeed": 20}

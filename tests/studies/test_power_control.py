@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import hapagent
-from hapagent.agent.questions.planning import plan_question
+from hapagent.agent.questions.reading import plan_question
 from hapagent.models.learning.device_trial import run_trial
 
 QUICK = {"episodes": 200, "num_seeds": 2, "test_episodes": 20}
@@ -150,7 +150,11 @@ def test_the_command_gives_the_contracts_keys_and_repeats_itself(cli):
     [
         ("best transmit power policy for an IoT sensor under a HAP at 20 km", {"altitude": 20e3}, {}),
         ("IoT power control as published with 1000 episodes", {"episodes": 1000}, {"as_published": True}),
-        ("life of an urban sensor with a 5 Wh battery", {"device_battery": 18e3}, {"environment": "urban"}),
+        (
+            "life of an urban sensor with a 5 Wh battery",
+            {"device_battery": 18e3},
+            {"environment": "urban", "result": "battery-life"},
+        ),
     ],
 )
 def test_a_question_reaches_the_study(question, values, options):

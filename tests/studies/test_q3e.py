@@ -10,7 +10,7 @@ import pytest
 import hapagent
 from hapagent.agent.beams import beamform
 from hapagent.agent.environments import admitted_model
-from hapagent.agent.questions.planning import plan_question
+from hapagent.agent.questions.reading import plan_question
 from hapagent.agent.run import run_request
 from hapagent.engine.pose import pose
 from hapagent.engine.request import Request

@@ -7,7 +7,7 @@ import pytest
 
 import hapagent
 from hapagent.agent.environments import make_environment
-from hapagent.agent.questions.planning import plan_question
+from hapagent.agent.questions.reading import plan_question
 from hapagent.errors import Refusal
 from hapagent.solvers.learning.band import FAIRNESS, LOADS, REWARD, THROUGHPUT
 

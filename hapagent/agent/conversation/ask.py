@@ -13,7 +13,6 @@ from hapagent.agent.drafter import Draft, draft_table, require_design, with_offe
 from hapagent.agent.llm.account import Account
 from hapagent.agent.llm.chat import Chat
 from hapagent.agent.llm.settings import configured_server
-from hapagent.agent.questions.phrases import named_in
 from hapagent.agent.versions import Saved, is_overridden, run_cited, save_run, with_tables
 from hapagent.engine.request import Request
 from hapagent.errors import Refusal, UsageError
@@ -61,13 +60,15 @@ class Reading:
     """The answer to a question that is no study: the passages that bear on it.
 
     text, account: an LLM's reply, with its quotes and steps
-    stated: the named document's settled values for the parameters that the question names
+    stated: the documents' settled values for the parameters that the question names
+    lead: what the library says in sum
     """
 
     passages: tuple[Passage, ...]
     text: str = ""
     account: Account | None = None
     stated: tuple[Row, ...] = ()
+    lead: str = ""
 
 
 @contextmanager
@@ -130,6 +131,7 @@ def answer_request(
         layered, citations = with_tables(
             replace(request, layers=(draft.table,), lenient=True), brief.table, brief.params, brief.force
         )
+        layered = replace(layered, layers=(*layered.layers, *request.layers))
         if draft.document:
             citations.from_library(draft.document)
         return _run_with_approvals(layered, citations, engineer)
@@ -149,25 +151,6 @@ def answer_request(
     return Solved(
         request, draft, answer, save_run(answer, answer.citations, question, held=held, llm=llm), tuple(held)
     )
-
-
-def find_passages(question: str, source: str | None) -> Reading:
-    library = Library()
-    source = None if source == REFERENCE else source
-    passages = tuple(library.search(question, documents=source))
-    evidence = library.evidence()[library.find(source).name] if source else Table()
-    named = named_in(question) if source else []
-    stated = tuple(row for row in evidence if row.parameter in named)
-    if not passages and not library.documents():
-        raise Refusal(
-            "Not found: this is no study that I know, and the library is empty. "
-            "Add papers with 'hapagent ingest', or see the studies in 'hapagent solve --help'."
-        )
-    if not stated and not any(passage.relevant for passage in passages):
-        raise Refusal(
-            "Not found: no passage in the library bears on this question, and it is no study that I know."
-        )
-    return Reading(passages, stated=stated)
 
 
 def _with_llm_rows(

@@ -18,6 +18,7 @@ class Engineer:
 
     confirm: puts a yes-or-no question; None where nobody is there to answer, which counts as no
     approved_rows: the very readings that were approved earlier in a conversation
+    supply: asks for a quantity that a question lacks, by its label; None where nobody is there
     tell: takes what is no part of the answer, such as a server's failure
     """
 
@@ -26,6 +27,7 @@ class Engineer:
     tell: Callable[[str], object] = warnings.warn
     progress: Progress = nullcontext
     approved_rows: tuple[Row, ...] = ()
+    supply: Callable[[str], str] | None = None
 
     def __post_init__(self) -> None:
         names = {name if name == ALL else find_parameter(name).name for name in self.approved}

@@ -6,33 +6,20 @@ from contextlib import suppress
 
 from hapagent.agent.conversation.ask import REFERENCE
 from hapagent.agent.conversation.topic import Topic
-from hapagent.agent.questions.phrases import phrases_in
-from hapagent.agent.questions.planning import (
-    MAX_STRANGE_WORDS,
-    is_literature,
-    plan_question,
-    strange_words,
-    studies_for,
-)
-from hapagent.agent.questions.quantities import find_quantities
-from hapagent.agent.questions.subject import RESULT
-from hapagent.agent.questions.wording import normalise
-from hapagent.engine.request import Request
+from hapagent.agent.questions.naming import meanings_of_ask
+from hapagent.agent.questions.tokens import Text, tokenise
+from hapagent.agent.questions.vocabulary import is_known
 from hapagent.errors import Refusal, UsageError
 from hapagent.knowledge.library import Library
-from hapagent.parameters.numbers import NUMBER
 from hapagent.parameters.table import Row, Table
-from hapagent.studies.study import Study
 
-_OPENERS = (
-    r"^\W*(?:(?:and|but|now|then|ok|okay|so|also|please|again|(?:what|how) about|what if|suppose|assume|make|"
-    r"set|change|try|use|with|at|if|for)\b\W*)+"
-)
-_CHANGE = r"\W*(?:make|set|change|try|use|increase|raise|decrease|reduce|lower)\b"
-_REFERS_BACK = r"\b(?:it|its|that|this|same|instead|again|then)\b"
 _WHY = (
     r"(?:and |but )?(?:why|whence|explain|where (?:does|did|do|is)|how did you get|what is the source of)"
     r"(?: is| did you (?:use|take|choose))? (?:(?:that|this|the|those|these|your) )?(.+?)(?: come)?(?: from)?"
+)
+_BARE_WHY = (
+    r"(?:and |but )?(?:why(?: is)?(?: that)?(?: so)?|how (?:so|come)|how did you get (?:that|this|it)"
+    r"|explain(?: that| it)?|show (?:me )?(?:your|the) (?:working|work|steps))"
 )
 _USE = (
     r"(?:(?:and|now|ok|then|please),? )*(?:use|switch to|try|take|(?:what|how) about|with) "
@@ -41,78 +28,55 @@ _USE = (
 _DESIGN = r"(?:paper|document|design|ship|airship|hull|one|source|note)"
 
 
-def continues(line: str) -> bool:
+def continues(text: Text) -> bool:
     """Whether a question builds on the one before: "and the battery?", "how long can it fly?"."""
-    return bool(
-        re.search(
-            rf"^\W*(?:and|but|now|then|so|also|(?:what|how) about|what if)\b|{_REFERS_BACK}", line, re.I
-        )
+    opens = text.tokens[0].among("continuing") or (
+        text.tokens[1:2] and text.tokens[1].stem in ("about", "if")
     )
+    return bool(opens) or text.has("pointing_back")
 
 
-def without_verb(line: str) -> str:
-    """A follow-up without its "set" or "raise", which is no word left unread."""
-    return re.sub(f"^{_CHANGE}", "", line, flags=re.IGNORECASE)
-
-
-def plan_follow_up(line: str, study: Study) -> Request | None:
-    """What a line changes in the last study. None if it asks for a study itself, or about the literature."""
-    said = re.sub(_OPENERS, "", line, flags=re.IGNORECASE)
-    if is_literature(said) or not said.strip():
-        return None
-    strange = strange_words(re.sub(_REFERS_BACK, "", said, flags=re.IGNORECASE), study)
-    asked = studies_for(line)
-    if asked and (strange if asked[0] is not study else _is_whole_question(line, study)):
-        return None
-    if len(strange) > MAX_STRANGE_WORDS and not any(q.units for q in find_quantities(normalise(line))):
-        return None
-    request = plan_question(line, study)
-    if request and (request.values or request.options.keys() - {RESULT} or request.rank):
-        return request
-    if re.match(_CHANGE, line, re.IGNORECASE):
-        raise Refusal("That gives no value. Say what to set, as in 'make the hull 160 m long'.")
-    return request if request and request.options and not strange else None
-
-
-def require_unit(line: str, table: Table) -> None:
-    """Refuse "and at 25?", offering that number in the units of the values that the user has set."""
-    said = re.sub(_OPENERS, "", line, flags=re.IGNORECASE)
+def require_value(text: Text, table: Table) -> None:
+    """Refuse "make it longer", and "and at 25?", offering that number in the units of the user's values."""
+    rest = [
+        token for token in text.tokens if not token.among("continuing", "joining") and token.text not in "?.,"
+    ]
     rows = [row for row in table if row.origin == "user" and row.parameter.kind.unit != "1"]
-    if rows and re.fullmatch(NUMBER, said):
+    if rows and len(rest) == 1 and rest[0].quantity and not rest[0].quantity.units:
         units = [(row.parameter.label, row.parameter.format(row.value).partition(" ")[2]) for row in rows]
-        offers = " or ".join(f"'{label} {said} {unit}".strip() + "'" for label, unit in units)
-        raise Refusal(f"I cannot tell what {said} is. Say {offers}, or name another value.")
+        offers = " or ".join(f"'{label} {rest[0].text} {unit}".strip() + "'" for label, unit in units)
+        raise Refusal(f"I cannot tell what {rest[0].text} is. Say {offers}, or name another value.")
+    orders = text.tokens and (
+        text.tokens[0].among("rising", "falling") or text.tokens[0].text.lower() == "make"
+    )
+    if (
+        orders
+        and not text.numbers
+        and (text.has("more", "less") or text.tokens[0].among("rising", "falling"))
+    ):
+        raise Refusal("That gives no value. Say what to set, as in 'make the hull 160 m long'.")
 
 
-def explain(line: str, table: Table, study: Study) -> str | None:
-    """Where the values that a "why" asks about come from. None if the line is no such question."""
-    if line.lower() in ("why", "why that", "how so", "how come"):
-        labels = [row.parameter.label for row in table]
-        return (
-            f"Ask about one value, as in 'why that {labels[-1]}?'. The answer rests on: {', '.join(labels)}."
-        )
-    for row in table:
-        if re.fullmatch(
-            rf"what(?: is|'s) (?:the|that|its) {row.parameter.label}(?: now)?", line, re.IGNORECASE
-        ):
-            return _origin(row, table)
+def asked_origin(line: str, table: Table) -> list[str] | None:
+    """The values whose origin a line asks for: none for a bare "why", and None if it is no such line."""
+    if re.fullmatch(_BARE_WHY, line, re.IGNORECASE):
+        return []
+    for row in (row for row in table if row.origin != "derived" or row.note):
+        if re.fullmatch(rf"what(?: is|'s) (?:the|that|its) {row.parameter.label}(?: now)?", line, re.I):
+            return [row.name]
     why = re.fullmatch(_WHY, line, re.IGNORECASE)
-    if not why or strange_words(why[1], study) or len(why[1].split()) > 4:
+    if not why or len(why[1].split()) > 4:
         return None
-    names = named_parameters(why[1], [row.name for row in table])
-    names = names or [row.name for row in table if row.parameter.format(row.value).lower() == why[1].lower()]
-    return "\n".join(_origin(table.row(name), table) for name in names) or None
+    names = [row.name for row in table if row.parameter.format(row.value).lower() == why[1].lower()]
+    is_plain = all(is_known(token.stem) for token in tokenise(why[1]).tokens if token.is_word)
+    return names or (is_plain and named_parameters(why[1], [row.name for row in table])) or None
 
 
 def named_parameters(words: str, names: Sequence[str]) -> list[str]:
-    """Those of `names` that the words name most fully; failing that, those that share a word with them."""
-    matches = [
-        (p.name, re.search(pattern, words, re.I)) for p, pattern, _ in phrases_in(words) if p.name in names
-    ]
-    lengths = [(len(match[0]), name) for name, match in matches if match]
-    if lengths:
-        return [name for name in names if (max(lengths)[0], name) in lengths]
-    return [name for name in names if set(name.split("_")) & set(words.lower().split())]
+    """Those of `names` that the words name best; failing that, those that share a word with them."""
+    meanings = [each for each in meanings_of_ask(tokenise(words)) if each.target in names]
+    best = [each.target for each in meanings if each.score > meanings[0].score - 0.1]
+    return list(dict.fromkeys(best)) or [name for name in names if set(name.split("_")) & set(words.split())]
 
 
 def chosen_source(line: str, topic: Topic) -> str | None:
@@ -127,7 +91,7 @@ def chosen_source(line: str, topic: Topic) -> str | None:
     name = re.sub(rf"(?:'s)? {_DESIGN}$", "", use[1], flags=re.IGNORECASE)
     if re.search(r"\.(?:pdf|md|txt|tex|html?|docx)$", name, re.IGNORECASE):
         return Library().find(name).name
-    if name != use[1] and not find_quantities(normalise(name)):
+    if name != use[1] and not tokenise(name).numbers:
         return Library().find(name).name
     with suppress(UsageError):  # a mere part of a name may be a word of its own, as in "use hydrogen"
         if line.lower().startswith(("use", "switch")) and not name[0].isdigit():
@@ -145,13 +109,7 @@ def _other_document(topic: Topic) -> str:
     )
 
 
-def _is_whole_question(line: str, study: Study) -> bool:
-    """It names the study outright, and nothing in it points back."""
-    names_study = any(re.search(cue, line, re.IGNORECASE) for cue, weight in study.cues.items() if weight > 1)
-    return names_study and not continues(line) and not re.match(_CHANGE, line, re.I)
-
-
-def _origin(row: Row, table: Table) -> str:
+def origin_of(row: Row, table: Table) -> str:
     parameter = row.parameter
     lead = f"The {parameter.label} is {parameter.format(row.value)}"
     if row.source:

@@ -5,24 +5,25 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from hapagent.agent.conversation.ask import input_names
-from hapagent.agent.questions.subject import RESULT, input_name
-from hapagent.engine.request import QUERY_OPTIONS, Request
+from hapagent.agent.questions.fitting import Scenario
+from hapagent.agent.questions.forms import FORM_OPTIONS, Form
+from hapagent.engine.request import Request
 from hapagent.parameters.catalogue import CATALOGUE
-from hapagent.parameters.given import describe_given, given_text, read_given
-from hapagent.studies import load_study
+from hapagent.parameters.given import Given, describe_given, given_text, read_given
 
 
 @dataclass(frozen=True)
 class Topic:
     """Plain data, so that it can be stored with each turn.
 
-    opening: the question that began it. values: what the user has set, as text in SI.
+    study, gives: what the last answer was about. opening: the question that began it.
+    values: what the user has set, as text in SI
     document, others: whose design answered, and whose would fit too. table: the last answer's.
     source, start_table, params: what the user chose to start from
     """
 
     study: str | None = None
+    gives: list[str] = field(default_factory=list)
     opening: str = ""
     values: dict[str, str] = field(default_factory=dict)
     options: dict[str, Any] = field(default_factory=dict)
@@ -41,50 +42,32 @@ class Topic:
         values = {name: text for name, text in self.values.items() if name not in names}
         return replace(self, values=values, options={n: v for n, v in self.options.items() if n not in names})
 
-    def outdated_by(self, request: Request) -> list[str]:
-        """The user's earlier values that this request asks for, or that depend on one which it changes."""
-        asked = input_name(request.options.get(RESULT) or "")
-        changed = {
-            name for name, given in request.values.items() if given_text(given) != self.values.get(name)
-        }
-        return [
-            n
-            for n in self.values
-            if n not in request.values and (n == asked or changed.intersection(CATALOGUE[n].depends_on))
-        ]
-
-    def under(self, request: Request, standing: Mapping[str, Any]) -> Request:
-        """The request, over the earlier values and options that its study takes, over the standing inputs."""
-        study = request.study
-        earlier = load_study(self.study).options if self.study else ()
-        shared = {option.name for option in study.options if option in earlier and option.type != "output"}
-        if study.name != self.study:
-            shared -= {option.name for option in QUERY_OPTIONS}
-        below = Request(study).with_inputs(
-            {name: raw for name, raw in standing.items() if name in input_names(study)}
-            | {name: text for name, text in self.values.items() if name in study.parameters}
-            | {name: value for name, value in self.options.items() if name in shared}
-        )
-        return replace(
-            request, values={**below.values, **request.values}, options={**below.options, **request.options}
+    def scenario(self, standing: Mapping[str, Any]) -> Scenario:
+        """standing: quantities and options by name, which hold where the conversation has set none"""
+        inputs = {name: raw for name, raw in standing.items() if raw is not None and raw is not False}
+        texts = {name: raw for name, raw in inputs.items() if name in CATALOGUE} | self.values
+        options = {name: raw for name, raw in inputs.items() if name not in CATALOGUE} | self.options
+        own = {name: options.pop(name) for name in FORM_OPTIONS if name in self.options}
+        form = Form(self.study, tuple(self.gives), own) if self.study else None
+        return Scenario(
+            form, {name: read_given(CATALOGUE[name], raw) for name, raw in texts.items()}, options
         )
 
-    def after(self, request: Request) -> "Topic":
-        files = {option.name for option in request.study.options if option.type == "file"}
-        return replace(
-            self,
-            study=request.study.name,
-            values=self.values | {name: given_text(given) for name, given in request.values.items()},
-            options={
-                name: os.path.abspath(os.path.expanduser(value))
-                if name in files
-                else value
-                if isinstance(value, list | tuple)
-                else str(value)
-                for name, value in request.options.items()
-                if value is not None
-            },
-        )
+    def giving(self, values: Mapping[str, Given]) -> "Topic":
+        return replace(self, values=self.values | {name: given_text(given) for name, given in values.items()})
+
+    def after(self, request: Request, gives: tuple[str, ...]) -> "Topic":
+        """Options that this request has no use for stay, unless they said what to give or to write."""
+        own = {option.name: option.type for option in request.study.options}
+        options = {name: value for name, value in self.options.items() if name not in FORM_OPTIONS}
+        for name, value in request.options.items():
+            if own[name] == "file" and value is not None:
+                options[name] = os.path.abspath(os.path.expanduser(value))
+            elif own[name] != "output" and value is not None:
+                options[name] = value if isinstance(value, list | tuple) else str(value)
+        if "latitude" in request.values:
+            options.pop("place", None)
+        return replace(self, study=request.study.name, gives=list(gives), options=options)
 
     def describe(self, names: list[str]) -> str:
         parameters = [CATALOGUE[name] for name in names]

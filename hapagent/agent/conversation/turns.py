@@ -1,6 +1,7 @@
 """A conversation: each line is a new question, a follow-up to the last, or a word about the last answer."""
 
 import os
+import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -16,34 +17,50 @@ from hapagent.agent.conversation.ask import (
     answer_request,
     choose_design,
     consulting,
-    find_passages,
     with_flags,
 )
 from hapagent.agent.conversation.engineer import Engineer
 from hapagent.agent.conversation.follow_up import (
+    asked_origin,
     chosen_source,
     continues,
-    explain,
     named_parameters,
-    plan_follow_up,
-    require_unit,
-    without_verb,
+    origin_of,
+    require_value,
 )
+from hapagent.agent.conversation.headline import as_asked
+from hapagent.agent.conversation.library import Unanswered, about_documents, asks_for_a_number, consult
 from hapagent.agent.conversation.topic import Topic
 from hapagent.agent.drafter import Draft
 from hapagent.agent.llm.chat import Chat
-from hapagent.agent.questions.planning import MAX_QUESTION_CHARACTERS, plan_question, unread_caution
+from hapagent.agent.questions.fitting import Fit, fit, kept
+from hapagent.agent.questions.naming import Meaning
+from hapagent.agent.questions.reading import (
+    NOTHING_ASKED,
+    NotUnderstood,
+    best_reading,
+    design_in,
+    parts_of,
+    read_text,
+    request_of,
+)
+from hapagent.agent.questions.tokens import Text
 from hapagent.engine.request import Request
 from hapagent.errors import HapagentError, Refusal, UsageError
+from hapagent.knowledge.library import Library
+from hapagent.parameters.catalogue import CATALOGUE
+from hapagent.parameters.given import Change, Given
 from hapagent.parameters.table import Row, Table
 from hapagent.store.records import Records
-from hapagent.studies import load_study
 from hapagent.validators.gate import TableRefusal
 
 HELP = """Ask as you would with `hapagent ask`, and then follow up:
   and at 25 m/s?           change one value, and keep the rest
   make the hull 160 m      what depends on it is derived again
+  10% longer               or: double the bandwidth
+  why?                     the steps behind the last answer
   why that density?        where a value comes from
+  formulate this           variables, objective, constraints and equations
   use the other paper      or: use NAME, use the reference design
   forget the airspeed      drop a value that you set
   approve tail factor      use a value that only the LLM vouches for
@@ -53,25 +70,13 @@ HELP = """Ask as you would with `hapagent ask`, and then follow up:
 
 @dataclass(frozen=True)
 class Remark:
-    """A reply that computes nothing."""
+    """A reply that computes nothing. verbatim: lines that are not to be wrapped"""
 
     text: str
+    verbatim: str = ""
 
 
 Reply = Solved | Reading | Remark | Refusal
-
-
-@dataclass(frozen=True)
-class _Step:
-    """What a line asks to run, and under which topic. With no request it asks about the literature.
-
-    read: the line, if code alone read it, as a question for one study
-    """
-
-    requests: list[Request]
-    topic: Topic
-    remarks: Sequence[str] = ()
-    read: str = ""
 
 
 class Conversation:
@@ -94,122 +99,210 @@ class Conversation:
             )
 
     def say(self, line: str, inputs: Mapping[str, Any] | None = None) -> list[Reply]:
-        """Several replies if the line needs several studies. inputs: what overrides the line, by name."""
+        """Several replies if the line holds several questions. inputs: what overrides the line, by name."""
+        text = read_text(line)
         with consulting(self.brief, self.engineer) as chat:
+            turn = _Turn(line, inputs or {}, chat)
             try:
-                replies = self._by_rules(line, inputs or {}, chat)
+                replies = self._command(text, turn) or self._question(text, turn)
             except Refusal as refusal:
-                if isinstance(refusal, TableRefusal) or not (replies := self._by_llm(line, inputs, chat)):
+                if isinstance(refusal, TableRefusal) or not (replies := self._by_llm(turn)):
                     raise
             else:
-                if isinstance(replies[0], Remark):
-                    return replies
                 if isinstance(replies[0], Reading):
-                    replies = self._by_llm(line, inputs, chat) or replies
+                    replies = self._by_llm(turn) or replies
         with suppress(HapagentError):  # a read-only workspace only costs the history
             Records().add_turn(line, asdict(self.topic))
         return replies
 
-    def _by_rules(self, line: str, inputs: Mapping[str, Any], chat: Chat | None) -> list[Reply]:
-        step = self._command(line) or self._question(line)
-        requests = with_flags(step.requests if isinstance(step, _Step) else [], inputs)
-        if isinstance(step, Remark):
-            return [step]
-        return (
-            self._answer(line, requests, step, chat) if requests else [find_passages(line, self.topic.source)]
-        )
-
-    def _by_llm(self, line: str, inputs: Mapping[str, Any] | None, chat: Chat | None) -> list[Reply]:
+    def _by_llm(self, turn: "_Turn") -> list[Reply]:
         """The LLM's turn at a line that the rules did not answer. Empty if nothing of it checks out."""
-        if chat is None or len(line) > MAX_QUESTION_CHARACTERS:
+        if turn.chat is None:
             return []
         from hapagent.agent.llm.loop import take_turn
         from hapagent.agent.llm.toolbox import Setting
 
-        topic, flags = self.topic, {**self.brief.inputs, **(inputs or {})}
+        topic, flags = self.topic, {**self.brief.inputs, **turn.inputs}
         design, files = topic.source or topic.document, [*map(Path, topic.params)]
         setting = Setting(self.engineer.approves, design, topic.start_table, files, flags, topic.table)
-        turn = take_turn(line, chat, setting)
-        if turn is None or turn.answer is None:
-            return [Reading((), turn.text, turn.account)] if turn else []
-        assert turn.answer.request
-        self.topic = replace(topic.afresh().after(turn.answer.request), opening=line, table=turn.saved.table)
-        self.table, self._held = turn.answer.table, ()
-        return [Solved(turn.answer.request, Draft(Table()), turn.answer, turn.saved)]
+        taken = take_turn(turn.line, turn.chat, setting)
+        if taken is None or taken.answer is None:
+            return [Reading((), taken.text, taken.account)] if taken else []
+        request = taken.answer.request
+        assert request
+        topic = (
+            topic.afresh().giving(_values_after(request, taken.answer)).after(request, request.study.asked)
+        )
+        self.topic = replace(topic, opening=turn.line, table=taken.saved.table)
+        self.table, self._held = taken.answer.table, ()
+        return [Solved(request, Draft(Table()), taken.answer, taken.saved)]
 
-    def _command(self, line: str) -> _Step | Remark | None:
-        said, topic = " ".join(line.split()).strip("/?.! "), self.topic
+    def _command(self, text: Text, turn: "_Turn") -> list[Reply]:
+        """The replies to a word of the conversation itself; none if the line is no such word."""
+        said, topic = " ".join(turn.line.split()).strip("/?.! "), self.topic
         verb, _, rest = said.lower().partition(" ")
-        if said.lower() == "help" or line.strip() == "?":
-            return Remark(HELP)
+        if said.lower() == "help" or turn.line.strip() == "?":
+            return [Remark(HELP)]
         if said.lower() in ("new", "reset", "start over", "start afresh"):
             self.topic, self.table, self._held = Topic(), Table(), ()
-            return Remark("Starting afresh.")
-        if topic.study is None or not self.table.rows or len(said) > MAX_QUESTION_CHARACTERS:
-            return None
-        study = load_study(topic.study)
-        require_unit(said, self.table)
-        if explanation := explain(said, self.table, study):
-            return Remark(explanation)
+            return [Remark("Starting afresh.")]
+        if topic.study is None or not self.table.rows:
+            return []
+        require_value(text, self.table)
+        if names := asked_origin(said, self.table):
+            return [Remark("\n".join(origin_of(self.table.row(name), self.table) for name in names))]
+        if names is not None:
+            from hapagent.agent.conversation.explaining import chain
+
+            return [Remark(*chain(self._again(topic, turn).answer))]
         if verb == "forget":
-            return _Step([Request(study)], topic.without(_set_by_user(rest, topic)))
+            return [self._again(topic.without(_set_by_user(rest, topic)), turn)]
         if verb == "approve":
             self.engineer = self.engineer.having_approved(_held_rows(rest, self._held))
-            return _Step([Request(study)], topic)
+            return [self._again(topic, turn)]
         if source := chosen_source(said, topic):
             others = [name for name in (*topic.others, topic.document) if name and name != source]
-            chosen = replace(topic, source=source, others=others, start_table=None, params=[])
+            solved = self._again(
+                replace(topic, source=source, others=others, start_table=None, params=[]), turn
+            )
             design = "the reference design" if source == REFERENCE else source
-            return _Step([Request(study)], chosen, [f"What you have not set now comes from {design}."])
-        return None
+            return [_with_remarks(solved, f"What you have not set now comes from {design}.")]
+        return []
 
-    def _question(self, line: str) -> _Step:
-        topic = self.topic
-        if topic.study and (request := plan_follow_up(line, load_study(topic.study))):
-            return _Step([request], topic, read=without_verb(line))
-        requests, remarks, read = [*filter(None, [plan_question(line)])], list[str](), line
-        if continues(line):
-            return _Step(requests, topic, remarks, read)
-        unsaid = [
-            n for n in topic.values if any(n in r.study.parameters and n not in r.values for r in requests)
-        ]
-        if unsaid:
-            remarks += [f"A new question drops your {topic.describe(unsaid)}. 'And ...' would keep them."]
-        return _Step(requests, topic.afresh(), remarks, read)
+    def _again(self, topic: Topic, turn: "_Turn") -> Solved:
+        """The last question, under this topic."""
+        scenario, nothing = topic.scenario(self.brief.inputs), Text(())
+        assert scenario.form
+        return self._solve(nothing, fit(nothing, Meaning("", 0), scenario.form, (), scenario), topic, turn)
 
-    def _answer(self, line: str, requests: list[Request], step: _Step, chat: Chat | None) -> list[Reply]:
-        """Of several studies, one that is refused does not cost the others' answers."""
-        topic = replace(step.topic, opening=step.topic.opening or line)
-        replies: list[Reply] = []
-        for request in requests:
+    def _question(self, text: Text, turn: "_Turn") -> list[Reply]:
+        source = None if self.topic.source == REFERENCE else self.topic.source
+        if any(token.stem.startswith("formulat") for token in text.tokens[:6]) and not text.has("documents"):
+            return [self._formulation(text, turn)]
+        if not about_documents(text, turn.line):
             try:
-                solved, topic = self._solve(line, request, topic, chat)
+                return self._computed(text, turn)
             except Refusal as refusal:
-                replies.append(refusal)
-            else:
-                unread = unread_caution(step.read, request.study, solved.draft.document)
-                answer = solved.answer.with_cautions(*step.remarks, *filter(None, [unread]))
-                replies.append(replace(solved, answer=answer))
-                self.topic, self.table, self._held = topic, solved.answer.table, solved.held
-        refusals = [reply for reply in replies if isinstance(reply, Refusal)]
+                if asks_for_a_number(text, refusal, source) or (self.topic.study and continues(text)):
+                    raise Unanswered.beside(refusal, turn.line, text, source) from None
+        with_flags([], turn.inputs)
+        return [consult(turn.line, text, source)]
+
+    def _formulation(self, text: Text, turn: "_Turn") -> Remark:
+        from hapagent.agent.conversation.explaining import formulation, problem_in
+
+        found = problem_in(text, self.topic.scenario(self.brief.inputs))
+        return Remark(*formulation(self._solve(text, found, self.topic, turn).answer))
+
+    def _computed(self, text: Text, turn: "_Turn") -> list[Reply]:
+        """Of several questions, one that is refused does not cost the others' answers."""
+        parts, topic = parts_of(text), self.topic
+        replies: dict[int, Reply] = {}
+        order = sorted(range(len(parts)), key=lambda at: not any(part.numbers for part in parts[: at + 1]))
+        for at in order:  # a question that gives no value waits for those of the next
+            found, remarks = best_reading(parts[at], topic.scenario({**self.brief.inputs, **turn.given})), []
+            if not topic.study and (values := design_in(text, found)):
+                self.topic = topic.giving(values)
+                return [Remark(f"Noted: {self.topic.describe(list(values))}. Now ask about it.")]
+            if found is None:
+                raise NotUnderstood(NOTHING_ASKED)
+            if (
+                not replies
+                and not continues(text)
+                and found.ask.words
+                and topic.study
+                and _restates(found, topic)
+            ):
+                found, old, topic = (
+                    best_reading(parts[at], topic.afresh().scenario(self.brief.inputs)) or found,
+                    topic,
+                    topic.afresh(),
+                )
+                if unsaid := [
+                    n for n in old.values if n in found.request.study.parameters and n not in found.said.given
+                ]:
+                    remarks = [
+                        f"A new question drops your {old.describe(unsaid)}. 'And ...' would keep them."
+                    ]
+            try:
+                replies[at] = _with_remarks(self._solve(parts[at], found, topic, turn), *remarks)
+                topic = self.topic
+            except Refusal as refusal:
+                replies[at] = refusal
+        refusals = [reply for reply in replies.values() if isinstance(reply, Refusal)]
         if len(refusals) == len(replies):
             raise refusals[0]
-        return replies
+        return _merged([replies[at] for at in sorted(replies)])
 
-    def _solve(self, line: str, said: Request, topic: Topic, chat: Chat | None) -> tuple[Solved, Topic]:
+    def _solve(self, text: Text, found: Fit, topic: Topic, turn: "_Turn") -> Solved:
+        topic = replace(topic, opening=topic.opening or turn.line)
         params = tuple(map(Path, topic.params))
         brief = replace(self.brief, source=topic.source, table=topic.start_table, params=params)
-        outdated = topic.outdated_by(said)
-        dropped = f"Your {topic.describe(outdated)} no longer holds, and is derived again."
-        topic = topic.without(outdated)
-        request = topic.under(said, brief.inputs)
-        solved = answer_request(request, _design(request, topic, brief), line, brief, chat, self.engineer)
-        if outdated:
-            solved = replace(solved, answer=solved.answer.with_cautions(dropped))
-        others = topic.others if topic.source else list(solved.draft.others)
-        return solved, replace(
-            topic.after(request), document=solved.draft.document, others=others, table=solved.saved.table
+        draft = _design(found.request, topic, brief)
+        request = request_of(found, lambda word: _names(word, draft.document))
+        (request,) = with_flags([request], turn.inputs)
+        if self.engineer.supply and not (draft.document or params or topic.start_table):
+            asked = {name: self.engineer.supply(CATALOGUE[name].label) for name in found.missing}
+            request = request.with_inputs({name: said for name, said in asked.items() if said})
+        solved = answer_request(request, draft, turn.line, brief, turn.chat, self.engineer)
+        solved = replace(solved, answer=as_asked(solved.answer, found, text))
+        still = kept(topic.scenario({}), found.said, found.form)
+        if outdated := [name for name in topic.values if name not in still and name not in request.values]:
+            solved = _with_remarks(
+                solved, f"Your {topic.describe(outdated)} no longer holds, and is derived again."
+            )
+        topic = topic.without(outdated).giving(_values_after(request, solved.answer))
+        self.topic = replace(
+            topic.after(request, found.form.gives),
+            document=draft.document,
+            others=topic.others if topic.source else list(draft.others),
+            table=solved.saved.table,
         )
+        self.table, self._held = solved.answer.table, solved.held
+        return solved
+
+
+@dataclass(frozen=True)
+class _Turn:
+    line: str
+    inputs: Mapping[str, Any]
+    chat: Chat | None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The quantities among the flags, which a reading may count on."""
+        return {name: raw for name, raw in self.inputs.items() if name in CATALOGUE and raw is not None}
+
+
+def _values_after(request: Request, answer: Answer) -> dict[str, Given]:
+    """The request's values, with the outcome of each change in its place."""
+    values = {n: answer.table.get(n) if isinstance(v, Change) else v for n, v in request.values.items()}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _restates(found: Fit, topic: Topic) -> bool:
+    """Whether a question sets its own operating point, in place of the conversation's."""
+    return not found.said.shifts and not found.said.given.keys().isdisjoint(topic.values)
+
+
+def _names(word: str, document: str | None) -> bool:
+    record = Library().find(document) if document else None
+    return bool(record and word.casefold() in re.split(r"[\W_]+", f"{record.name} {record.title}".casefold()))
+
+
+def _with_remarks(solved: Solved, *remarks: str) -> Solved:
+    return replace(solved, answer=solved.answer.with_cautions(*remarks))
+
+
+def _merged(replies: list[Reply]) -> list[Reply]:
+    """Two results of one run make one answer."""
+    first, last = replies[0], replies[-1]
+    if len(replies) != 2 or not isinstance(first, Solved) or not isinstance(last, Solved):
+        return replies
+    if first.answer.study.name != last.answer.study.name or first.answer.numbers != last.answer.numbers:
+        return replies
+    asked = tuple(dict.fromkeys((*first.answer.asked, *last.answer.asked)))
+    return [replace(last, answer=replace(last.answer, asked=asked))]
 
 
 def ask(
@@ -227,7 +320,7 @@ def ask(
     """One question: a study's answer, one for each of several studies, or else what the library says.
 
     approve: the parameters for which a value that only the LLM vouches for may be used, or "all"
-    A failure of the LLM is a warning, and the rules then answer.
+    A failure of the LLM is a warning, and the rules then answers.
     """
     engineer = Engineer([approve] if isinstance(approve, str) else approve)
     replies = Conversation(Brief(source, table, tuple(params), {}, llm, cross_check, force), engineer).say(

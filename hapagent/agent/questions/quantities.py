@@ -2,17 +2,19 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 
-from hapagent.agent.questions.phrases import LINKS, named_first, named_last
+from hapagent.agent.questions.vocabulary import group, names_by_word, senses, stems
+from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.given import PLUS_MINUS
 from hapagent.parameters.numbers import GAP, NUMBER
-from hapagent.parameters.units import COUNT, KINDS
+from hapagent.parameters.units import KINDS, Kind, unit_key
 
-_LIST = r"\s*(?:,|;|,? ?(?:and|or|vs\.?|versus|against|than)(?: at)?)\s*"
-_RANGE = r"\s*(?:-|to|up to|through|\.\.+|:)\s*"
+_LIST = r"\s*(?:,|,? ?(?:and|or|vs\.?|versus)(?: at)?)\s*"
+_RANGE = r"\s*(?:-|to|(?:up|down) to|through|\.\.+|:)\s*"
 _STEP = r"\s*,?\s*(?::|in steps of|steps? of|step|every|by)\s*"
 _BY = r"\s*(?:x|×|\*|by)\s*"
-_NOT_UNITS = {"in", "1", "-", "d", "t", "l"}  # too often plain words or symbols
+_NOT_UNITS = {"in", "1", "-", "d", "l", "L", "D", "T"}  # too often plain words or symbols
 
 
 @dataclass(frozen=True)
@@ -68,15 +70,17 @@ def _unit_at(text: str, position: int) -> tuple[str, int]:
     ]
     for end in reversed(ends):
         unit = window[:end]
-        known = any(kind.find_unit(unit) for kind in KINDS) and not re.search(r"[.*]| \d", unit)
-        if known and unit not in _NOT_UNITS:
+        is_symbol = re.match(r" ?=", window[end:]) or (
+            " " in unit and len(unit.split()[-1]) == 1 and unit.islower()
+        )
+        if unit not in _NOT_UNITS and not re.search(r"[.*,;]| \d", unit) and not is_symbol and kinds_of(unit):
             return unit, start + end
     return "", position
 
 
 def _join(text: str, left: Quantity, right: Quantity) -> list[Quantity] | None:
     gap, units = text[left.end : right.start].lower(), left.units + right.units
-    alike = not left.units or not right.units or any(all(map(kind.find_unit, units)) for kind in KINDS)
+    alike = not left.units or not right.units or set.intersection(*(set(kinds_of(u)) for u in units))
 
     def merged(separator: str, joint: str) -> list[Quantity]:
         return [Quantity(left.start, right.end, left.text + separator + right.text, units, joint)]
@@ -95,10 +99,16 @@ def _join(text: str, left: Quantity, right: Quantity) -> list[Quantity] | None:
         return [replace(sized, word="length", joint="size"), replace(right, word="diameter", joint="size")]
     if not alike or (left.units and not right.units and not left.joint and re.fullmatch(_LIST, gap)):
         return None
-    if not left.units and re.fullmatch(_LIST, gap) and _named_apart(text, left, right):
+    if not left.units and re.fullmatch(_LIST, gap) and _stands_alone(text, left, right):
         return None
+    is_pair = "dbi" in map(str.lower, right.units) or re.search(r"respectively|efficiencies", text)
+    if is_pair and not left.units and not left.joint and re.fullmatch(r" and | ?/ ?", gap):
+        return [replace(left, text=" ".join([left.text, *right.units]), units=right.units), right]
     between = gap.strip() == "and" and re.search(r"between $", text[: left.start], re.IGNORECASE)
-    if not left.joint and (between or re.fullmatch(_RANGE, gap)):
+    spans = re.fullmatch(_RANGE, gap) and (
+        right.units[:1] == left.units[:1] or not left.units or re.search("from $", text[: left.start])
+    )
+    if not left.joint and (between or (spans and not (left.units and ":" in gap and " " in gap))):
         return merged(":", "range")
     if left.joint == "range" and re.fullmatch(_STEP, gap):
         return merged(":", "stepped")
@@ -107,18 +117,26 @@ def _join(text: str, left: Quantity, right: Quantity) -> list[Quantity] | None:
     return None
 
 
-def _named_apart(text: str, left: Quantity, right: Quantity) -> bool:
-    """Whether two numbers have their own names and so are no list, as in "gamma 0.95, 2000 episodes"."""
-    named = named_last(text[: left.start])
+def _stands_alone(text: str, left: Quantity, right: Quantity) -> bool:
+    """Whether a bare number has a name of its own and so opens no list, as in "Cd 0.03, 20 m/s"."""
+    before = [word for word in stems(text[: left.start]) if word not in group("links")][-1:]
+    named = [name for word in before for sense in senses(word) for name in names_by_word().get(sense, ())]
+    kinds = [CATALOGUE[n.target].kind for n in named if n.target in CATALOGUE and n.head in senses(before[0])]
     if right.units:
-        if re.search(rf"\b(?:ratio|factor|coefficient|number){LINKS}$", text[: left.start], re.IGNORECASE):
-            return True
-        takes_unit = any(parameter.kind.find_unit(right.units[0]) for parameter in named)
-        return any(parameter.kind.unit == "1" for parameter in named) and not takes_unit
-    following = [parameter for parameter in named_first(text[right.end :]) if parameter.kind is COUNT]
-    return bool(named and following) and not set(named) & set(following)
+        takes_unit = not set(kinds).isdisjoint(kinds_of(right.units[0]))
+        return any(kind.unit == "1" for kind in kinds) and not takes_unit
+    after = stems(re.split("[,;.?]", text[right.end :])[0])[:1]
+    return bool(kinds and after and after[0] not in group("joining"))
 
 
-def is_list_gap(gap: str) -> bool:
-    """Whether the words between two quantities only join them, as in "18 km and at 22 km"."""
-    return bool(re.fullmatch(_LIST, gap, re.IGNORECASE))
+@cache
+def kinds_of(unit: str) -> tuple[Kind, ...]:
+    """The kinds that have this unit. If some spell it just so, only those: `s` is no `S`."""
+    key = unit_key(unit)
+    exact = tuple(kind for kind in KINDS if key in kind.spellings)
+    return exact or tuple(kind for kind in KINDS if key.lower() in _spellings(kind) and kind.find_unit(unit))
+
+
+@cache
+def _spellings(kind: Kind) -> set[str]:
+    return set(map(str.lower, kind.spellings))

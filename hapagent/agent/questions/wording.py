@@ -1,68 +1,92 @@
-"""A question in regular wording: digits for number words, whole words for shorthand, and typos fixed."""
+"""A question in regular wording: digits for number words, and one spelling for multiples and units."""
 
 import re
-from difflib import get_close_matches
+from collections.abc import Callable
 from functools import lru_cache
 
 from hapagent.errors import UsageError
 from hapagent.parameters.numbers import NUMBER, parse_number, plain_signs
 from hapagent.parameters.units import read_compound
 
-_SHORTHAND = (
-    (r"\beff(?:\.|\b)|\befficiencies\b", "efficiency"),
-    (r"\bprop (?=efficiency|diameter)", "propeller "),
-    (r"\balt\b\.?", "altitude"),
-    (r"\b(length|diameter|volume|altitude|(?:air)?speed|bandwidth|latitude)s\b", r"\1"),
+_REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
+    # Labels, whose digits are no quantity.
+    (r"\b(zero|one|two|half)[ -](forc|step|way|ray|lift|power|wave|angle|day\b)", r"\1\2"),
     (
-        r"(\d ?°? ?(?-i:[NS])),? (\d{1,3}(?:\.\d+)?) ?(?-i:W)\b(?= ?(?:$|[,.?;)]|(?:at|in|on|with|and)\b))",
+        r"\b(?:eqs?|equations?|figs?|(?<!noise )figures?|section|TR|rev|rel|release|version|slide|page)"
+        r"\b\.? ?\d[\d.]*\b(?! ?dB)",
+        " ",
+    ),
+    (
+        r"(?<![\w.])[2-6](?-i:G)\b|\b(?:ISA|US)[ -]?(?:19)?76\b|\b1976\b(?! ?(?:m|ft|kg|W)\b)"
+        r"|\b3GPP\b|\b24/7\b",
+        " ",
+    ),
+    (
+        r"\b(?:ITU(?:-R)? )?P\. ?\d{3}(?:-\d+)?|\b3 ?-?dB(?= beam)|\^ ?\(?2/3\)?|\btwo.thirds(?: power)?\b",
+        " ",
+    ),
+    (r"\b(which|this|that|the|best|other|quick|easy|simple|small|big|another|last|new|same) one\b", r"\1"),
+    (r"\bone (?=platform|HAPS?|airship|user|beam|of|more (?:q|thing)|thing|question|night|prop)", "a "),
+    # Units and numbers in other words.
+    (r"\bFL ?(\d{3})\b|\bflight level (\d{3})\b", r"altitude \1\g<2>00 ft"),
+    (r"\b(\d+) ?(?-i:k) ?(ft|feet)\b", r"\1 kft"),
+    (
+        r"(\d ?°? ?(?-i:[NS])),? (\d{1,3}(?:\.\d+)?) ?°? ?(?-i:W)\b(?! (?:payload|of|for|radio))",
         r"\1, \2 west",
     ),
-    (r"(\bmass\D{1,6}\d[\d.]*) ?t\b", r"\1 tonnes"),
-    (r"\btop(?:s|ping)? out at\b", "top airspeed"),
-    (r"\b(\w+)[ -]blade[sd]? (prop(?:eller)?s?)\b", r"\2, \1 blades"),
-    (r"[ -]bladed\b", " blades"),
-    (r"(?<=W) (?:going|goes|reserved|set aside) (?=to|for)", " "),
-    (r"\b(radiat|transmitt)(?:ing|es|s)(?= (?:about |at )?-?\d)", "transmit power"),
     (r"\bplus or minus\b|\bgive or take\b", "±"),
+    (r"\bkilos?\b(?!-)|\bkgs\b", "kg"),
+    (r"\b(?-i:LoS|LOS|los)\b(?! [A-Z][a-z])", "line of sight"),
+    (
+        r"(\d[\d.]* ?(?:bytes?|bits?|kB)) (?:an|per|every|each) (hour|minute|day)\b",
+        r"packets of \1, packet interval 1 \2",
+    ),
+    (r"(?<=\d) ?(?:(?:°|deg(?:rees?)?) ?)?(?:(?-i:C)|celsius|centigrade)\b(?![ _]?[=LD]\b)", " °C"),
+    (r"(?<=\d) ?(?:(?:°|deg(?:rees?)?) ?)?(?:(?-i:F)|fahrenheit)\b(?! ?=)", " °F"),
+    (r"\bklicks\b", "km"),
+    (r"\bgigs?\b", "GHz"),
+    (r"\bhalf an? (?=hour|day|met|kilo|watt|deg)", "0.5 "),
+    (r"\b(for|over|of) (?:an?|a full|a whole|one full) (?=(?:hour|day|week)\b)", r"\1 1 "),
+    (r"\b(\d+)(?:st|nd|rd|th)[ -]percentile\b|\bp(9\d)\b", r"percentile \1\2%"),
+    (
+        r"\b(three|four|five) nines\b",
+        lambda n: f"availability 99.{'9' * ['three', 'four', 'five'].index(n[1].lower())}9%",
+    ),
+    (r"(?<=\d)[ -]?(?:%|percent) points?\b", "%"),
+    (r"\bISA ?([-+]) ?(\d+)(?: ?(?:K|°?C)\b)?", r"ISA offset \1\2 K"),
+    # Multiples.
+    (r"\b(?:doubl(?:e[sd]?|ing)|twice)\b(?![ -]check)", "2 times"),
+    (r"\b(?:tr[ie][pb]l(?:e[sd]?|ing)|thrice)\b", "3 times"),
+    (r"\bquadrupl(?:e[sd]?|ing)\b", "4 times"),
+    (
+        r"\bhalv(?:e[sd]?|ing)\b|(?<!and a )\b(?:(?:in|by|to) )?half\b(?= (?:the|as|of|that|its)\b|[,.?]|$)",
+        "0.5 times",
+    ),
+    (
+        r"(?<!and )\b(?:a|one)[ -](third|quarter|fifth|tenth)\b",
+        lambda part: f"{100 / _PARTS[part[1].lower()]:.6g}%",
+    ),
+    (r"(?<!safety )\b(?:by )?a factor of (\S+?)(?=[,.?]?(?: |$))", r"\1 times"),
+    (
+        r"(?<![\w.])(?<!\d )(?<!\d m )(?<!\d ft )[x×] ?(\d[\d.]*)\b(?! ?(?:m|ft)\b)"
+        r"|\b(\d[\d.]*)(?:[x×]|-?fold)(?!\w| ?\d)",
+        r"\1\2 times",
+    ),
+    (r"\b(can|do|does|did|is|are|wo|would|could|should|has|have)n?['’]?n?t\b", r"\1 not"),
+    (r"(?<=[a-z])['’](?:re|ve|ll|m|d)\b", ""),
 )
-_WITHOUT_DIGITS = (
-    (r"\bsea.?level\b", "altitude 0 m"),
-    (r"\b(no wind|still air|(dead )?calm( air)?)\b", "airspeed 0 m/s"),
-    (r"\b(no|without( a| any)?) payload\b", ", payload power 0 W,"),
-    (r"\bthe equator\b", "0 N"),
-    (r"\bFL ?(\d{3})\b", r"altitude \g<1>00 ft"),
-)
-_NO_QUANTITIES = (
-    (r"\b(zero|one|two)[ -](forc|step|way|ray)", r"\1\2"),
-    (r"\b(?:eqs?|equations?|figs?|figures?|table|section|TR)\.? ?\d+(?:\.\d+)?(?![\d.]* ?dB)", " "),
-    (r"\b[2-6](?-i:G)\b|\bISA.?1976\b|\b1976 (?=standard|atmos)|\b24/7\b", " "),
-    (r"\b(which|this|that|the|best|other) one\b", " "),
-    (r"(?<![\w.])[a-z][\w-]*\.(pdf|md|txt|tex|html?|docx)\b", " "),
-)
+_PARTS = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _SHARED_SCALE = r"(?<![\w.,])([\d.]+)( ?- ?| to | or | and )([\d.]+)(k| thousand| million)\b"
-_KEY_WORDS = (
-    "airspeed", "altitude", "antennas", "bandwidth", "battery", "beamforming", "diameter", "efficiency",
-    "frequency", "latitude", "length", "payload", "propeller", "propulsion", "spectrum", "volume",
-)  # fmt: skip
 
 
 @lru_cache(maxsize=64)
 def normalise(question: str) -> str:
     """The question in regular wording, without labels whose digits are no quantity ("6G", "eq. 5")."""
-    text = re.sub(r"\b[A-Za-z]{6,14}\b", _without_typo, " ".join(plain_signs(question).split()))
-    for pattern, replacement in (*_SHORTHAND, *_WITHOUT_DIGITS, *_NO_QUANTITIES):
+    text = " ".join(plain_signs(question).split())
+    for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     text = re.sub(_SHARED_SCALE, _with_both_scales, text)
     return _without_compounds(re.sub(rf"(?<![\w.,^/]){NUMBER}", _in_digits, text))
-
-
-def _without_typo(match: re.Match[str]) -> str:
-    """The key word meant, if two letters are swapped or one is lost or doubled. Endings are left alone."""
-    word = match[0].lower()
-    if any(word.startswith(key[:-1]) for key in _KEY_WORDS):
-        return match[0]
-    swapped = [key for key in _KEY_WORDS if key[0] == word[0] and sorted(key) == sorted(word)]
-    return next(iter(swapped or get_close_matches(word, _KEY_WORDS, 1, 0.9)), match[0])
 
 
 def _with_both_scales(match: re.Match[str]) -> str:

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hapagent
-from hapagent.agent.questions.planning import plan_question
+from hapagent.agent.questions.reading import plan_question
 from hapagent.errors import HapagentError
 
 POWER_AT = {1: 7.545, 5: 603.8, 15: 12_810.1, 25: 53_497.3}  # W, from the equations of Xing et al.
@@ -167,7 +167,7 @@ def test_places_and_top_speeds_are_read_as_engineers_write_them(question, values
 
 
 def test_a_power_without_a_name_is_not_taken_for_the_payloads():
-    with pytest.raises(HapagentError, match="payload power"):
+    with pytest.raises(HapagentError, match="60 kW"):
         plan_question("best altitude at 35N with 60 kW")
 
 

@@ -1,25 +1,24 @@
 """What an LLM adds to extraction, against a labelled corpus.
 
-    python -m benchmarks.llm_drafting CORPUS [--url URL --model MODEL | --relay FOLDER] [--first N]
+    python -m benchmarks.llm_drafting FOLDER... [--url URL --model MODEL | --relay FOLDER] [--first N]
 
-CORPUS is as for benchmarks.extraction. The documents with the most labels come first.
+The folders, --part and the labels are those of benchmarks.extraction.
 """
 
-import json
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 
-from benchmarks.extraction import verdict
+from benchmarks.labels import public
 from benchmarks.llm import running, server_options
 from benchmarks.relay import Relay
 from hapagent.agent.llm.chat import Chat
 from hapagent.agent.llm.drafting import reread
 from hapagent.agent.llm.settings import Server, api_url
 from hapagent.knowledge.evidence import find_evidence
-from hapagent.knowledge.readers import read_document
-from hapagent.parameters.catalogue import CATALOGUE
+from hapagent.knowledge.evidence.names import WORDINGS
 from hapagent.parameters.table import Row
 from hapagent.store.records import Records
 
@@ -32,28 +31,31 @@ def quality(count: Counter[str], *kinds: str) -> str:
 
 def main() -> None:
     parser = server_options(__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("--part", default="held out", choices=("held out", "training"))
     args = parser.parse_args()
-    labels = [json.loads(line) for line in (args.corpus / "values.jsonl").read_text("utf-8").splitlines()]
-    names = [name for name in CATALOGUE if any(label["parameter"] == name for label in labels)]
-    files = [file for file, _ in Counter(label["file"] for label in labels).most_common(args.first)]
-    documents = [read_document(args.corpus / "documents" / file, ocr=False) for file in files]
+    examples = list(islice(public(args.part, args.folders), args.first))
+    if not examples:
+        parser.error("these folders hold none of the labelled documents")
     url = Relay(args.relay).url if args.relay else api_url(args.url)
 
     def draft(number: int) -> dict[str, list[Row]]:
         with running(args.relay, f"{number:02}"), tempfile.TemporaryDirectory() as empty:
-            evidence = find_evidence(documents[number]).table
+            document = examples[number].document
+            evidence = find_evidence(document).table
             chat = Chat(Server(url, args.model or f"{number:02}", timeout=7200), records=Records(empty))
-            found = reread(documents[number], evidence, names, chat)
+            found = reread(document, evidence, list(WORDINGS), chat)
         return {"settled": [*evidence], "admitted": found.admitted, "held": found.held}
 
     count = Counter[str]()
-    with ThreadPoolExecutor(len(files) if args.relay else 1) as pool:
-        for file, drafted in zip(files, pool.map(draft, range(len(files))), strict=True):
-            own = {label["parameter"]: label for label in labels if label["file"] == file}
-            count["stated"] += sum(label["value_si"] is not None for label in own.values())
-            for kind, row in ((kind, row) for kind, rows in drafted.items() for row in rows):
-                outcome = verdict(own[row.name], row.value) if row.name in own else "unlabelled"
+    with ThreadPoolExecutor(len(examples) if args.relay else 1) as pool:
+        for example, drafted in zip(examples, pool.map(draft, range(len(examples))), strict=True):
+            count["stated"] += sum(
+                example.values.get(n) is not None for n in WORDINGS.keys() - example.unsure
+            )
+            for kind, row in ((k, row) for k, rows in drafted.items() for row in rows):
+                is_right = example.is_right(row.name, row.value)
+                outcome = "unsure" if row.name in example.unsure else "right" if is_right else "wrong"
                 count[f"{kind} {outcome}"] += 1
                 if outcome == "wrong" or kind != "settled":
                     print(f"{kind}, {outcome}: {row} {row.source and row.source.quote!r}")

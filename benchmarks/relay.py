@@ -62,6 +62,8 @@ def waiting(folder: Path) -> list[Path]:
 
 def show(folder: Path, room: int = 27_000) -> None:
     """Print what is new in each request. Rules and tools that were printed before are left out."""
+    if not folder.is_dir():
+        sys.exit(f"There is no {folder} yet. Start the benchmark, or wait for it.")
     deadline = time.monotonic() + SETTLE_S
     while time.monotonic() < deadline and len(waiting(folder)) < min(10, len([*folder.glob("*.running")])):
         time.sleep(0.5)
@@ -95,7 +97,6 @@ def reply(folder: Path) -> None:
             _write(folder / f"{name}.reply", json.loads(text))
         except ValueError as error:
             print(f"{name} was not answered: {error}")
-    show(folder)
 
 
 def _read(file: Path) -> Any:
@@ -112,4 +113,6 @@ def _write(file: Path, data: Any) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 3 or sys.argv[1] not in ("show", "reply"):
         sys.exit(__doc__)
-    {"show": show, "reply": reply}[sys.argv[1]](Path(sys.argv[2]))  # type: ignore[operator]
+    if sys.argv[1] == "reply":
+        reply(Path(sys.argv[2]))
+    show(Path(sys.argv[2]))

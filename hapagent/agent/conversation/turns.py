@@ -239,6 +239,9 @@ class Conversation:
         params = tuple(map(Path, topic.params))
         brief = replace(self.brief, source=topic.source, table=topic.start_table, params=params)
         draft = _design(found.request, topic, brief)
+        if topic.start_table and (design := Records().table(topic.start_table).saved.design):
+            name = design.partition("@")[0]
+            found.unread = [word for word in found.unread if word.lower().removesuffix("'s") != name]
         request = request_of(found, lambda word: _names(word, draft.document))
         (request,) = with_flags([request], turn.inputs)
         if self.engineer.supply and not (draft.document or params or topic.start_table):

@@ -11,7 +11,7 @@ def separators(specification: Tokens, types: dict[str, Tokens]) -> dict[int, Tok
     What ends each cell of a column, as in `r<{~kW}`, has minus the column's number from 1.
     types: the document's own column types
     """
-    stream, count, found = Stream(specification), 0, {}
+    stream, count, found = Stream(specification), 0, dict[int, Tokens]()
     while (token := stream.token()) and count < 100:
         if token in types:
             own = separators(types[token], {})

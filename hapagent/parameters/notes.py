@@ -33,7 +33,7 @@ _GENERAL = re.compile(
 _BEFORE_UNIT = r"(?i)(\bin |\bunits?\W+|[(\[=]|[:,;]\s)\s*$"
 _QUANTITY = r"(?<![\w.])(?!(19\d\d|20(?!00)\d\d) )[\d.]*\d[ -]?$"  # but a year is none
 _SCALED = (
-    r"(?i)\b(tenths|hundredths|hundreds|thousands|scale.?factor|scaled by|beaufort|cm s-1)\b"
+    r"(?i)\b(tenths|hundredths|hundreds|thousands|scale.?factors?|scaled by|beaufort|cm s-1)\b"
     r"|nautical miles per"
     r"|(\bin |[(\[])(0[.,]0*1|10+) ?[a-z]|(?<!\d)(?<!\d )[x×*] ?10+\b(?!\^)"
 )

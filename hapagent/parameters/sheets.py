@@ -20,6 +20,7 @@ from hapagent.parameters.units import Kind
 from hapagent.parameters.workbooks import WORKBOOK_SUFFIXES, read_pages
 
 _GROUP_OR_DECIMAL = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
+_REMARKS = r"(?i)remark|note|comment"
 
 Value = TypeVar("Value")
 
@@ -74,6 +75,14 @@ class Sheet:
                     raise Refusal(
                         f"{self.path}: {note.place} gives '{column.name}' in {sure[note][0]}, "
                         f"but its header in {min(headed)}. Keep one."
+                    )
+        remarks = (cells for (_, header), cells in self.others.items() if re.match(_REMARKS, header))
+        for text in {cell for cells in remarks for cell in cells}:
+            for unit, certain in units_in(Note(1, text), kind, column.names):
+                if certain and kind.find_unit(unit) not in (known or {kind.find_unit(kind.unit)}):
+                    raise Refusal(
+                        f"{self.path}: the remark '{text}' gives '{column.name}' in {unit}. "
+                        "Put each row's unit in a column 'unit', and remove the remark."
                     )
         for note, unit in doubts:
             scale = not kind.find_unit(unit)

@@ -128,7 +128,7 @@ def test_leaving_the_polars_reynolds_numbers_warns():
 @pytest.mark.parametrize(
     ("inputs", "text", "cause"),
     [
-        ({"propeller_diameter": None}, "", "needs --propeller-diameter"),
+        ({"propeller_diameter": None}, "", "needs `propeller_diameter`"),
         ({"thrust": 5}, "", "fix each other"),
         ({"rotation_speed": 40}, "", "Mach"),
         ({"rotation_speed": None, "thrust": 1e6}, "", "No rotation speed"),
@@ -139,6 +139,7 @@ def test_leaving_the_polars_reynolds_numbers_warns():
         ({"blade": "f"}, "r/R c/R beta\n0.02 0.2 40\n0.127 0.1 20", "not a whole blade"),
         ({"blade": "f"}, "r/R c/R beta\n0.2 0.2 40\n1 0.1 20\n0.2 0.3 30", "one blade"),
         ({"polar": "f"}, "alpha,cl,cd\n0,0.4,0.01\n8,1.2,0.02\n8,0.8,0.02", "differing lifts"),
+        ({"blade": "f"}, "r/R c/R twist\n0.2 0.2 33\n0.7 0.2 0\n1 0.1 -6", "twist is relative"),
         ({"polar": "f"}, "alpha,cl,cd\n0,0.4,0.01\n0.2,1.2,0.02", "radians"),
         ({"polar": "f"}, XFOIL.format(mach=0, millions=0), "viscous"),
         ({"inflow": "f"}, "r/R,u/V\n0.5,0.8\n1,0.9", "covers r/R 0.50"),

@@ -25,8 +25,9 @@ from hapagent.validators.check import Check
 
 def file_cue(in_name: str, introduced_by: str) -> str:
     """Finds a table file in a question, by a word in its name or as in "users from FILE"."""
-    named = rf"(?<![^\s\"'(])([^\s\"'(]*(?:{in_name})[^\s/\"']*\.[ct]sv)\b"
-    return rf"\b(?:{introduced_by}) (?:in|from) ([^\s\"']+\.[ct]sv)\b|{named}"
+    suffix = r"\.(?:[ct]sv|xlsx?|ods|nc4?|txt|dat)"
+    named = rf"(?<![^\s\"'(])([^\s\"'(]*(?:{in_name})[^\s/\"']*{suffix})\b"
+    return rf"\b(?:{introduced_by}) (?:in|from) ([^\s\"']+{suffix})\b|{named}"
 
 
 RADIO = Option(

@@ -167,7 +167,7 @@ PROPELLER = Simulation(
     options=(
         Option(
             "blade",
-            "CSV of r_over_R, c_over_R and beta_deg, or a UIUC geometry file; else a default.",
+            "Table of r_over_R, c_over_R and beta_deg, or a UIUC, APC or QPROP file; else a default.",
             "file",
         ),
         Option(

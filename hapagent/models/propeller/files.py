@@ -125,6 +125,10 @@ def read_blade(path: Path, diameter: float | None = None) -> FloatArray:
         )
     if twists.max() <= np.pi / 2:
         raise Refusal(f"{path}: the twist is nowhere above 1.6°. If it is in radians, head it 'beta_rad'.")
+    if abs(np.interp(0.75, blade[0], blade[2])) < 2 and blade[2, -1] < 0:
+        raise Refusal(
+            f"{path}: the blade is flat at r/R 0.75. If its twist is relative, add the pitch setting."
+        )
     return blade if blade[0, -1] == 1 else np.column_stack([blade, [1, *blade[1:, -1]]])
 
 

@@ -39,7 +39,7 @@ MAX_LEVELS = 200
 WIND_FILE = file_cue("wind|era5|igra", "winds?")
 WIND = Option(
     "wind",
-    "CSV of a time series (time, speed) or of percentiles (month, p50, p95); it may add altitude.",
+    "Table of a time series (time, speed) or of percentiles (month, p50, p95), soundings, or NetCDF.",
     "file",
     cue=WIND_FILE,
 )

@@ -230,3 +230,14 @@ def test_a_fill_value_is_never_a_wind():
     Path("unstated.csv").write_text(rows)
     with pytest.raises(HapagentError, match="cannot be a wind speed"):
         read_wind(Path("unstated.csv"))
+
+
+@pytest.mark.parametrize(
+    ("title", "remark", "cause"),
+    [("# Scale factors: 1, 0.5\n", "", "Scale factors"), ("", "speeds in knots from here", "the remark")],
+)
+def test_a_scale_or_a_remark_that_changes_the_speeds_is_refused(title, remark, cause):
+    rows = f"time,speed,remarks\n2027-01-01 00:00,10,gusts of 40 kt\n2027-01-01 01:00,20,{remark}\n"
+    Path("winds.csv").write_text(title + rows)
+    with pytest.raises(HapagentError, match=cause):
+        read_wind(Path("winds.csv"))

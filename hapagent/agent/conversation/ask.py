@@ -16,6 +16,7 @@ from hapagent.agent.llm.settings import configured_server
 from hapagent.agent.versions import Saved, is_overridden, run_cited, save_run, with_tables
 from hapagent.engine.request import Request
 from hapagent.errors import Refusal, UsageError
+from hapagent.knowledge.choices import choices
 from hapagent.knowledge.library import Library
 from hapagent.knowledge.passage import Passage
 from hapagent.models.air import AIR_PARAMETERS
@@ -160,6 +161,7 @@ def _with_llm_rows(
     from hapagent.agent.llm.drafting import cross_check_remarks, readable, reread
 
     assert draft.document
+    decided = choices(Library(), Library().find(draft.document))  # a person's word outranks any agreement
     groups = (
         (request.study.groups + request.study.named_groups)
         if brief.source
@@ -169,7 +171,7 @@ def _with_llm_rows(
         name
         for name in readable(groups)
         if name in request.study.parameters
-        and name not in AIR_PARAMETERS
+        and name not in (*AIR_PARAMETERS, *decided)
         and not is_overridden(name, request)
     ]
     found = reread(

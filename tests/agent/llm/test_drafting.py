@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 from hapagent.agent.llm import drafting
 from hapagent.agent.llm.drafting import LITTLE_ROOM, OWN, reread, set_up_text
+from hapagent.knowledge.choices import keep_choice
 from hapagent.knowledge.document import Document, Page
 from hapagent.knowledge.evidence import Offer, find_evidence
+from hapagent.knowledge.library import Library
 from hapagent.knowledge.offers import find_offers
 from hapagent.parameters.table import Row, Source, Table
 
@@ -82,7 +84,7 @@ def test_a_model_with_a_small_context_is_sent_less(llm):
         )
 
     llm.says(small)
-    found = reread_ship(llm, long_paper())
+    found = reread(Document("skua.md", (Page(1, long_paper()),)), Table(), ["motor_efficiency"], llm.chat())
     assert [row.value for row in (*found.held, *found.admitted)] == [0.91]
 
 
@@ -173,6 +175,13 @@ def test_a_value_that_the_model_and_code_both_choose_is_used_and_reruns(llm, ask
     again = json.loads(cli("solve", "propulsion", "--table", data["table"], "--json").stdout)
     for each in (data, again):
         assert each["results"]["propulsion_power_w"] == pytest.approx(POWER_AT_91, rel=1e-4)
+
+
+def test_a_value_that_a_person_turned_down_is_not_used_though_both_choose_it(llm, ask, monkeypatch):
+    monkeypatch.setattr(drafting, "find_offers", find_offers)
+    keep_choice(Library().workspace, Library().find("skua.md"), "motor_efficiency", None)
+    llm.says(draft())
+    assert ask()[0]["results"]["propulsion_power_w"] == pytest.approx(POWER, rel=1e-4)
 
 
 def test_a_held_value_can_be_approved_in_a_conversation(llm, ask, cli):

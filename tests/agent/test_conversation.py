@@ -163,7 +163,7 @@ def test_a_flag_that_the_question_has_no_use_for_is_not_ignored(cli, question):
 
 def test_an_unclear_quote_in_a_file_is_put_to_the_engineer():
     quote = "the motor gave 91% for its efficiency"
-    Path("note.md").write_text(f"Bench trials of {quote}.")
+    Path("note.md").write_text(f"In a typical bench trial {quote}.")
     row = {
         "name": "motor_efficiency",
         "value": 0.91,

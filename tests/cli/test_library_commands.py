@@ -9,13 +9,13 @@ def notes():
     Path("notes").mkdir()
     Path("notes/hull.txt").write_text("An airship\x1b[31m for the stratosphere.\fThe hull length is 92 m.")
     Path("notes/soup.txt").write_text("Simmer the leeks in butter for an hour and add the stock.")
-    Path("notes/data.xlsx").write_bytes(b"PK")
+    Path("notes/data.nc").write_bytes(b"PK")
 
 
 def test_documents_are_ingested_searched_shown_and_removed(cli, notes):
     ingested = cli("ingest", "notes")
     assert ingested.exit_code == 0
-    assert all(words in ingested.stdout for words in ("1 added", "soup.txt", "--force", "data.xlsx"))
+    assert all(words in ingested.stdout for words in ("1 added", "soup.txt", "--force", "data.nc"))
 
     first = json.loads(cli("search", "hull length", "--json").stdout)["passages"][0]
     assert (first["file"], first["page"], first["text"]) == ("hull.txt", 2, "The hull length is 92 m.")

@@ -52,7 +52,7 @@ def unnamed_readings(
 ) -> Iterator[Reading]:
     """cued_only: leave out a parameter unless the sentence has a word for it"""
     quantity, text = statement.quantity, reader.texts[page]
-    if not reader.is_clear(statement, page):
+    if statement.doubt in ("range", "bound") or not reader.is_clear(statement, page):
         return
     for name in _fitting(quantity.unit):
         parameter, value = CATALOGUE[name], quantity.value(CATALOGUE[name].kind)

@@ -11,6 +11,7 @@ from hapagent.parameters.catalogue import CATALOGUE, find_parameter
 from hapagent.parameters.table import TARGET
 from hapagent.studies import STUDY_NAMES, load_study
 from hapagent.studies.outcome import Grid, Outcome
+from hapagent.studies.propulsion import efficiency_caution
 from hapagent.studies.result_keys import format_result
 from hapagent.studies.study import Study
 from hapagent.studies.words import listed, sentence
@@ -63,6 +64,8 @@ def present(result: Result) -> Outcome:
         (CATALOGUE[name].label, format_result(CATALOGUE[name].key, model.values[name])) for name in steps
     )
     grids = (Grid(("step", "value"), rows),) * bool(set(steps) - set(asked))
+    if not simulation and "propeller_efficiency" in steps:
+        whole = replace(whole, cautions=efficiency_caution(model))
     return replace(
         whole,
         headline=f"{headline} {whole.headline}".strip(),

@@ -226,3 +226,8 @@ def test_a_rerun_whose_result_has_changed_shows_the_old_beside_the_new(cli):
     Path("old.json").write_text(json.dumps(data))
     answer = hapagent.solve("propulsion", params="old.json")
     assert "propulsion power goes from 30 kW to 28.6 kW" in answer.outcome.cautions[0]
+
+
+def test_a_quantity_carries_the_caution_of_the_study_that_it_belongs_to():
+    own = {"airspeed": 20, "hull_length": 60, "hull_diameter": 15}
+    assert "Propeller efficiency is assumed" in str(hapagent.solve("propulsion_power", **own))

@@ -98,8 +98,8 @@ def describe_given(parameter: Parameter, given: Given) -> str:
 
 
 def _from_text(parameter: Parameter, text: str) -> Given:
-    times = re.fullmatch(rf"[x×*] ?({NUMBER})|({NUMBER}) ?[x×]", text, re.IGNORECASE)
-    if times or (parameter.kind is not FRACTION and re.fullmatch(rf"(?=[-+]){NUMBER} ?%", text)):
+    times = re.fullmatch(r"(?i)[x×*] ?([\d.].*)|(.*\d) ?[x×]", text)
+    if times or (parameter.kind is not FRACTION and re.fullmatch(r"[-+][\d.,]+ ?%", text)):
         factor = parse_number(times[1] or times[2]) if times else 1 + FRACTION.parse(text)
         if factor <= 0:
             raise UsageError(f"{parameter.name}: '{text}' leaves nothing. Give the value itself.")

@@ -12,7 +12,7 @@ from hapagent.agent.answer import Answer
 from hapagent.agent.conversation.ask import Brief, Reading, Solved
 from hapagent.agent.conversation.engineer import Engineer
 from hapagent.agent.conversation.turns import Conversation, Reply
-from hapagent.agent.designs import starting_point
+from hapagent.agent.designs import named_in, starting_point
 from hapagent.engine.request import Request
 from hapagent.errors import HapagentError
 from hapagent.report.account import account_data
@@ -37,7 +37,7 @@ def ask(channel: Channel, question: str, case: Case, follows: bool = False) -> N
 
     _refuse_outside_files(question)
     engineer = Engineer(confirm=channel.confirm, tell=lambda text: channel.tell(remark=text), progress=step)
-    source, table = starting_point(case.design, None, None, by_default=True)
+    source, table = starting_point(named_in(question) or case.design, None, None, by_default=True)
     conversation = Conversation(Brief(source, table), engineer, resume=follows)
     if case.want:
         shown = Request(load_study(case.want)).with_inputs(case.inputs())

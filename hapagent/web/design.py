@@ -4,6 +4,7 @@ import base64
 import io
 import math
 from contextlib import suppress
+from functools import cache
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -25,8 +26,6 @@ from hapagent.studies.summaries.changes import differences
 from hapagent.validators.gate import TableRefusal
 from hapagent.web.channel import Channel
 from hapagent.web.library import row_view
-
-LEADING = 3  # inputs of the operating point that are shown first, even where they are not set
 
 
 class Case(BaseModel):
@@ -128,12 +127,13 @@ def editable(name: str, given: Given) -> str:
     return given_text(given)
 
 
+@cache
 def _form(want: str) -> dict[str, Any]:
     """The inputs and options that can be set."""
     described = computing.describe(want)
     return {
         "inputs": [each.name for each in described.inputs],
-        "operating": [each.name for each in described.inputs if each.name in OPERATING_POINT][:LEADING],
+        "operating": [each.name for each in described.inputs if each.name in OPERATING_POINT],
         "options": [vars(each) for each in described.options if each.type not in ("output", "folder")],
     }
 

@@ -1,7 +1,6 @@
 """The actions of the library view."""
 
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
 from hapagent.knowledge.library import Library
@@ -18,12 +17,17 @@ from hapagent.web.uploads import FOLDER
 def shelf(channel: Channel) -> dict[str, Any]:
     """Every document with its values, and the parameters, the most often stated first."""
     evidence = Library().evidence()
+    cells = {name: _cells(table) for name, table in evidence.items()}
     listed = [
-        {"name": record.name, "title": record.title, "pages": record.pages}
-        | {"cells": _cells(evidence.get(record.name, Table()))}
+        {
+            "name": record.name,
+            "title": record.title,
+            "pages": record.pages,
+            "cells": cells.get(record.name, {}),
+        }
         for record in documents.documents()
     ]
-    counts = Counter(name for table in evidence.values() for name in _cells(table))
+    counts = Counter(name for each in cells.values() for name in each)
     return {
         "documents": listed,
         "parameters": [{"name": name, "label": CATALOGUE[name].label} for name, _ in counts.most_common()],
@@ -43,7 +47,7 @@ def ingest(channel: Channel, paths: list[str], force: bool = False) -> list[dict
         force=force,
         progress=lambda stage, done, total: channel.tell(stage=stage, done=done, total=total),
     )
-    return [vars(file) | {"path": str(file.path), "file": Path(file.path).name} for file in report.files]
+    return [vars(file) | {"path": str(file.path), "file": file.path.name} for file in report.files]
 
 
 def remove(channel: Channel, document: str) -> list[str]:

@@ -61,7 +61,6 @@ const caseOf = ({ want, design, table, given, rank }) => ({ want, design, table,
 
 export async function show(given) {
   state = { given: {}, ...given };
-  asking.input.value = state.asking ?? state.question ?? "";
   const [{ result }, kept] = await Promise.all([
     opening.start("Opening", "choices", {}),
     recall("asked").catch(() => ({})),
@@ -81,6 +80,8 @@ function move(changes, step = true) {
 /** Another study or design: nothing on the screen holds any more. */
 function afresh(changes) {
   if (changes) move(changes);
+  asking.input.value = state.asking ?? state.question ?? "";
+  if (!state.question && !state.asking) asking.clear();
   wipe();
   solve();
 }
@@ -186,7 +187,7 @@ function drawInputs() {
   const own = [...Object.keys(state.given), ...added].filter((name) => choices.quantities[name]);
   const names = [
     ...new Set([
-      ...form.operating,
+      ...form.operating.filter((name) => rows.has(name) || name === "airspeed"),
       ...Object.keys(varied),
       ...own,
       ...rows.keys(),
@@ -284,7 +285,7 @@ function drawMenus() {
   ];
   const onWant = ({ target }) => {
     const kept = Object.entries(state.given).filter(([name]) => choices.quantities[name]);
-    afresh({ want: target.value, given: Object.fromEntries(kept), rank: false });
+    afresh({ want: target.value, given: Object.fromEntries(kept), rank: false, question: undefined });
   };
   const table = state.table ? [["?", `Your question (table ${state.table})`]] : [];
   const usual = choices.default ? [["", `The default, ${choices.default}`]] : [];

@@ -7,7 +7,7 @@ const ROWS_AT_ONCE = 50;
 let state = {};
 let shelf;
 let rowsShown = ROWS_AT_ONCE;
-let adding = Promise.resolve();
+let queue = Promise.resolve();
 let resumed = false;
 
 const [loading, searching, reading] = [new Runner(load), new Runner(), new Runner()];
@@ -18,7 +18,7 @@ const filters = {
   documents: filter("documents", "Filter documents"),
   parameters: filter("parameters", "Filter parameters"),
 };
-const rescan = button("Read the papers folder", () => read([shelf.folder]), { hidden: true });
+const rescan = button("Read the papers folder", () => readLater([shelf.folder]), { hidden: true });
 const tools = h(
   "div.bar",
   h("h2", "Parameters across papers"),
@@ -45,16 +45,19 @@ export async function show(given) {
   query.value = state.query ?? "";
   for (const [name, input] of Object.entries(filters)) input.value = state[name] ?? "";
   search();
-  await load();
+  load();
   if (resumed) return;
   resumed = true;
-  const { paths, force } = await recall("reading");
-  if (paths) read(paths, force);
+  const { paths, force } = await recall("reading").catch(() => ({}));
+  if (paths) readLater(paths, force);
 }
 
 /** Files that are dropped while others are read wait their turn. */
+const inTurn = (job) => (queue = queue.then(job));
+const readLater = (paths, force) => inTurn(() => read(paths, force));
+
 export function add(files) {
-  adding = adding.then(async () => {
+  inTurn(async () => {
     const [paths, refused] = [[], []];
     for (const [index, file] of files.entries()) {
       const bar = h("progress", { max: files.length, value: index });
@@ -84,7 +87,8 @@ async function read(paths, force = false, refused = []) {
   rescan.disabled = false;
   if (!error || error.ended) remember("reading", {}).catch(() => {});
   if (result) fill(report, summary(result), refused, result.map(remark));
-  await load();
+  loading.cancel(); // a listing that began before these files came is out of date
+  load();
 }
 
 function summary(files) {
@@ -96,7 +100,7 @@ function summary(files) {
 function remark({ file, path, status, message }) {
   if (status === "failed") return alert(`${file}: ${message}`);
   const anyway =
-    status === "left out" && button("Add anyway", () => read([path], true), { disabled: rescan.disabled });
+    status === "left out" && button("Add anyway", () => readLater([path], true));
   return message && h("p.caution", `${file}: ${message.replace(/ Add it anyway.*/, "")} `, anyway);
 }
 

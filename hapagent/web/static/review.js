@@ -42,7 +42,7 @@ const panes = h(
     { "aria-label": "Values" },
     h(
       "div.bar",
-      h("h2.grow", "Values"),
+      h("h2.grow", { title: "Keys: ↑ and ↓ move, A accepts, R rejects, P picks on the page" }, "Values"),
       button("Accept the rest", acceptRest),
       button("Add a value", addValue),
     ),
@@ -140,6 +140,7 @@ function keep(changes) {
 }
 
 async function save() {
+  if (wanted && (await decide({}))) return;
   const name = designName.value.trim();
   const { result } = await checking.start("Saving", "review", {
     document: review.name,

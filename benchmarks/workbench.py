@@ -34,7 +34,7 @@ UNTIL_SHOWN = """([input, text, watched]) => new Promise((done) => {
 def edits(page):
     """Edits and cold questions take turns, so that both meet the same load."""
     page.get_by_role("link", name="Design", exact=True).click()
-    page.get_by_label("Question").fill(QUESTION)
+    page.get_by_role("searchbox").fill(QUESTION)
     page.keyboard.press("Enter")
     page.wait_for_selector(".inputs .document")
     time_command([HAPAGENT, "ask", QUESTION], repeats=1)

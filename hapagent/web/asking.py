@@ -60,8 +60,9 @@ def _reply_view(reply: Reply) -> dict[str, Any]:
         answer = reply.answer
         if reply.saved.table is None:
             return {"text": f"{answer.outcome.headline} {reply.saved.footer}"}
+        behind = answer.design or reply.draft.document
         case = {"want": answer.study.name, "table": reply.saved.table, "given": _given(answer)}
-        shown = {"case": case | {"rank": answer.ranked}, "text": answer.outcome.headline}
+        shown = {"case": case | {"rank": answer.ranked, "behind": behind}, "text": answer.outcome.headline}
         return shown | account_data(answer.account)
     if isinstance(reply, Reading):
         return reading_data(reply) | {"text": reply.text, "stated": list(map(row_view, reply.stated))}

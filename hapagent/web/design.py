@@ -13,7 +13,7 @@ from hapagent.agent.answer import Answer
 from hapagent.agent.citations import Citations
 from hapagent.agent.designs import OPERATING_POINT, Revision
 from hapagent.agent.versions import save_run
-from hapagent.errors import HapagentError, UsageError
+from hapagent.errors import HapagentError
 from hapagent.operations import OPERATIONS, computing, documents, stored
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.given import Given, given_text, read_given
@@ -21,8 +21,8 @@ from hapagent.report.data import answer_data, asked_data, to_json
 from hapagent.report.rerun import rerun_command
 from hapagent.report.tidy import write_csv
 from hapagent.studies import STUDY_NAMES, load_study
-from hapagent.studies.result_keys import format_result, split_key
-from hapagent.studies.summaries.changes import differences
+from hapagent.studies.result_keys import BY_KEY, format_result, split_key
+from hapagent.studies.summaries.changes import Difference, differences
 from hapagent.validators.gate import TableRefusal
 from hapagent.web.channel import Channel
 from hapagent.web.library import row_view
@@ -160,9 +160,8 @@ def _answer_view(answer: Answer) -> dict[str, Any]:
 
 def _quantity(answer: Answer, key: str) -> str | None:
     """The name by which a condition can speak of a result."""
-    with suppress(UsageError):
-        return answer.study.quantity(key).name
-    return None
+    quantity = BY_KEY.get(answer.study.quantity_key(key))
+    return quantity.name if quantity else None
 
 
 def _comparison(other: Answer, answer: Answer) -> dict[str, Any]:
@@ -173,13 +172,17 @@ def _comparison(other: Answer, answer: Answer) -> dict[str, Any]:
         return inputs | {key: value for key, value in each.numbers.items() if not isinstance(value, str)}
 
     before, after = numbers(other), numbers(answer)
-    asked = [key for key, _ in answer.asked if key in after]
+    asked = [key for key, _ in answer.asked if key in after and key in before]
+    found = differences(before, after, asked)
+    found += [
+        Difference(key, before.get(key), after.get(key)) for key in sorted(before.keys() ^ after.keys())
+    ]
     rows = [
         (
             split_key(each.key)[0],
             *(format_result(each.key, v, 4) for v in (each.before, each.after)),
             each.text,
         )
-        for each in differences(before, after, [*asked, *sorted(before.keys() ^ after.keys())])
+        for each in found
     ]
     return {"headline": other.outcome.headline, "rows": rows}

@@ -81,7 +81,7 @@ def test_a_review_outlasts_a_restart_and_is_saved_as_a_design(papers, workbench,
     values.get_by_role("button", name="tail factor").click()
     press(chosen, "Reject")
     values.get_by_role("button", name="hull diameter").click()
-    press(chosen, "Pick on the page")
+    press(chosen, "Pick on page")
     expect(page.locator(".mark.number")).to_have_count(4)  # only the lengths
     press(page, "Pick 31 m")
     expect(chosen).to_contain_text("picked")
@@ -118,6 +118,14 @@ def test_a_review_outlasts_a_restart_and_is_saved_as_a_design(papers, workbench,
     )
     page.locator(".inputs li", has_text="hull diameter").get_by_role("link", name="p. 2").click()
     expect(page.locator(".mark.chosen.value")).to_have_attribute("aria-label", "hull diameter: 31 m")
+
+    page.go_back()
+    page.get_by_label("Start from").select_option("")
+    page.get_by_role("searchbox").fill("propulsion of skua at 20 m/s")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("airspeed", exact=True)).to_have_value("20 m/s")
+    page.get_by_label("Compute").select_option("budget")
+    expect(page.get_by_label("Start from")).to_have_value("skua@1")
 
 
 def test_a_design_follows_questions_and_edits_as_the_command_line_does(page, expect, printed):
@@ -184,7 +192,7 @@ def test_a_design_follows_questions_and_edits_as_the_command_line_does(page, exp
 def test_an_llms_value_waits_for_approval_and_a_waiting_job_can_be_stopped(llm, workbench, page, expect):
     llm.says(solve(airspeed="25 m/s", motor_efficiency="91%"), ENERGY)
     page.get_by_role("link", name="Design", exact=True).click()
-    page.get_by_label("Question").fill(QUESTION)
+    page.get_by_role("searchbox").fill(QUESTION)
     page.keyboard.press("Enter")
     expect(page.locator(".approval")).to_contain_text("91%")
     page.reload()
@@ -193,7 +201,7 @@ def test_an_llms_value_waits_for_approval_and_a_waiting_job_can_be_stopped(llm, 
     expect(page.locator(".reply .steps")).to_contain_text("airspeed = 25 m/s")
 
     llm.says(lambda handler: llm.ended.wait())
-    page.get_by_label("Question").fill(f"{QUESTION} And the snark?")
+    page.get_by_role("searchbox").fill(f"{QUESTION} And the snark?")
     page.keyboard.press("Enter")
     expect(page.locator(".waiting")).to_contain_text("tiny is")
     workers = psutil.Process(workbench.process.pid).children()

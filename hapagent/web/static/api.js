@@ -96,6 +96,11 @@ export class Runner {
     return request("POST", `jobs/${this.#current.number}`, { yes });
   }
 
+  /** Take the last failure off the screen. */
+  dismiss() {
+    if (!this.#current) fill(this.element);
+  }
+
   cancel() {
     if (this.#current) stop(this.#current);
     this.#current = undefined;

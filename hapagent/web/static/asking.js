@@ -31,7 +31,12 @@ export class Asking {
     return outcome;
   }
 
+  dismiss() {
+    this.#runner.dismiss();
+  }
+
   clear() {
+    this.dismiss();
     for (const part of [this.#steps, this.#approval, this.#replies]) fill(part);
   }
 

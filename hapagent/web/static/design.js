@@ -6,7 +6,7 @@ import { Inputs, optionFields } from "./inputs.js";
 import { record } from "./place.js";
 
 const NO_SEARCH = { find: "", where: [], minimise: "", maximise: "" };
-let state = {}; // a case (want, design, table, given, rank), with `versus`, `question` and `asking`
+let state = {}; // a case (want, design, table, given, rank), with `behind`, `versus`, `question` and `asking`
 let choices, answer, asked;
 let last = { rows: new Map(), varied: {}, options: {} }; // of the last answer, to edit while one is refused
 let added = [];
@@ -57,6 +57,7 @@ export const element = h(
 );
 
 const label = (name) => choices.quantities[name]?.label ?? name;
+const labelled = (names) => names.map((name) => [name, label(name)]);
 const caseOf = ({ want, design, table, given, rank }) => ({ want, design, table, given, rank });
 
 export async function show(given) {
@@ -89,12 +90,13 @@ function afresh(changes) {
 function wipe() {
   [last, added, answer] = [{ rows: new Map(), varied: {}, options: {} }, [], undefined];
   inputs.clear();
-  for (const part of [refusal, headline, comparison, grids, figures, notes, search]) fill(part);
+  for (const part of [refusal, headline, comparison, grids, figures, notes, search, adder]) fill(part);
   drawMenus();
   drawActions();
 }
 
 function give(changes) {
+  asking.dismiss();
   const given = Object.entries({ ...state.given, ...changes }).filter(([, value]) => value !== null);
   move({ given: Object.fromEntries(given) }, false);
   solve();
@@ -146,7 +148,7 @@ function drawAnswer(event) {
   drawActions();
   fill(
     refusal,
-    !answer && alert(event.refused),
+    !answer && alert(inWords(event.refused)),
     !answer && headline.firstChild && h("p.muted", "Below is the last answer, from before this change."),
   );
   if (!answer) return;
@@ -167,8 +169,8 @@ function drawAnswer(event) {
   );
   fill(
     notes,
-    answer.cautions.map((text) => h("p.caution", text)),
-    checkList(answer.checks),
+    answer.cautions.map((text) => h("p.caution", inWords(text))),
+    checkList(answer.checks.map((check) => ({ ...check, message: inWords(check.message) }))),
     answer.results.length > 0 &&
       fold(
         "All results",
@@ -180,6 +182,15 @@ function drawAnswer(event) {
     answer.equations.length > 0 && fold("Equations", h("pre", answer.equations.join("\n"))),
     fold("The command that repeats this", h("pre.command", answer.command), button("Copy", copyCommand)),
   );
+}
+
+/** A message names inputs by their flags. Here they go by their labels. */
+function inWords(text) {
+  return text.replace(/--([a-z][a-z\d-]*)/g, (flag, spelled) => {
+    const name = spelled.replaceAll("-", "_");
+    const known = choices.quantities[name] || last.form.options.some((option) => option.name === name);
+    return known ? `“${name.replaceAll("_", " ")}”` : flag;
+  });
 }
 
 function drawInputs() {
@@ -195,36 +206,38 @@ function drawInputs() {
     ]),
   ];
   inputs.update({ names, rows, given: state.given, varied, quantities: choices.quantities });
-  const pairs = (some) => some.filter((name) => !names.includes(name)).map((name) => [name, label(name)]);
+  if (!adder.firstChild) drawAdder(form);
+  const values = { ...last.options, ...state.given };
+  const shown = JSON.stringify(form.options.map(({ name }) => [name, values[name]]));
+  if (options.dataset.shown !== shown) fill(options, optionFields(form.options, values, give));
+  options.dataset.shown = shown;
+  optionBox.hidden = !form.options.length;
+  fill(search, values.find && searchNote(values));
+}
+
+function drawAdder(form) {
   const others = Object.keys(choices.quantities).filter((name) => !form.inputs.includes(name));
   const more = [
     ["", "Set another quantity…"],
-    { group: "Inputs of this answer", options: pairs(form.inputs) },
-    { group: "All others", options: pairs(others) },
+    { group: "Inputs of this answer", options: labelled(form.inputs) },
+    { group: "All others", options: labelled(others) },
   ];
-  const add = () => menu.value && (added.push(menu.value), drawInputs(), inputs.focus(added.at(-1)));
-  const menu = select(more, "", { "aria-label": "Another quantity", className: "grow" });
+  const menu = select(more, "", { required: true, "aria-label": "Another quantity", className: "grow" });
+  const add = () => {
+    if (!menu.value) return menu.reportValidity();
+    added.push(menu.value);
+    drawInputs();
+    inputs.focus(menu.value);
+    menu.value = "";
+  };
   fill(adder, h("div.bar", menu, button("Add", add)));
-  const values = { ...last.options, ...state.given };
-  if (!options.contains(document.activeElement)) fill(options, optionFields(form.options, values, give));
-  optionBox.hidden = !form.options.length;
-  const goals = [
-    values.minimise && `the least ${label(values.minimise)}`,
-    values.maximise && `the greatest ${label(values.maximise)}`,
-    ...(values.where ?? []),
-  ];
-  const sought =
-    values.find &&
-    `Solving for the ${values.find.split(",").map(label).join(" and ")}: ${goals.filter(Boolean).join(", ").replaceAll("_", " ")}`;
-  fill(
-    search,
-    sought &&
-      h(
-        "p.hint.bar",
-        h("span.grow", sought),
-        button("Clear", () => give(NO_SEARCH)),
-      ),
-  );
+}
+
+function searchNote({ find, where, minimise, maximise }) {
+  const goals = [minimise && `the least ${minimise}`, maximise && `the greatest ${maximise}`, where];
+  const text = `Solving for the ${find.replaceAll(",", " and ")}: ${goals.flat().filter(Boolean).join(", ")}`;
+  const clear = button("Clear", () => give(NO_SEARCH));
+  return h("p.hint.bar", h("span.grow", text.replaceAll("_", " ")), clear);
 }
 
 function solveFor(name) {
@@ -232,7 +245,7 @@ function solveFor(name) {
     (each) => each.name && each.name !== name && !last.rows.has(each.name),
   );
   const results = known.map((each) => [each.name, `${each.label} (now ${each.text})`]);
-  const all = Object.keys(choices.quantities).map((each) => [each, label(each)]);
+  const all = labelled(Object.keys(choices.quantities));
   const result = select(
     [
       { group: "Results", options: results },
@@ -276,7 +289,7 @@ function startOptions() {
 
 function drawMenus() {
   const studies = choices.studies.map(({ name }) => [name, name]);
-  const quantities = Object.keys(choices.quantities).map((name) => [name, label(name)]);
+  const quantities = labelled(Object.keys(choices.quantities));
   const listed = [...studies, ...quantities].some(([name]) => name === state.want);
   const wants = [
     ...(listed ? [] : [[state.want, state.want.replace(/[-_]/g, " ").replaceAll(",", ", ")]]),
@@ -285,9 +298,12 @@ function drawMenus() {
   ];
   const onWant = ({ target }) => {
     const kept = Object.entries(state.given).filter(([name]) => choices.quantities[name]);
-    afresh({ want: target.value, given: Object.fromEntries(kept), rank: false, question: undefined });
+    // A question's table holds only what that answer used, so another starts from the design behind it.
+    const design = (state.table && state.behind) || state.design;
+    const given = Object.fromEntries(kept);
+    afresh({ want: target.value, design, table: undefined, given, rank: false, question: undefined });
   };
-  const table = state.table ? [["?", `Your question (table ${state.table})`]] : [];
+  const table = state.table ? [["?", "What you asked"]] : [];
   const usual = choices.default ? [["", `The default, ${choices.default}`]] : [];
   const reference = choices.default || state.design === "reference" ? "reference" : "";
   const starts = [...table, ...usual, [reference, "The reference design"], ...startOptions()];
@@ -318,9 +334,7 @@ function drawActions() {
     action("Compare", compare),
     action("Rank inputs", rank, { "aria-pressed": Boolean(state.rank), disabled: !answer && !state.rank }),
     edited && action("Reset edits", () => afresh({ given: {} }), { disabled: false }),
-    h("span.grow"),
-    action("Export", exportFile),
-    action("Save version", save, { className: "primary" }),
+    h("div.bar.last", action("Export", exportFile), action("Save version", save, { className: "primary" })),
   );
 }
 

@@ -99,8 +99,7 @@ function summary(files) {
 
 function remark({ file, path, status, message }) {
   if (status === "failed") return alert(`${file}: ${message}`);
-  const anyway =
-    status === "left out" && button("Add anyway", () => readLater([path], true));
+  const anyway = status === "left out" && button("Add anyway", () => readLater([path], true));
   return message && h("p.caution", `${file}: ${message.replace(/ Add it anyway.*/, "")} `, anyway);
 }
 

@@ -338,8 +338,8 @@ function entryItem(entry) {
 }
 
 function details({ name, read, row, offers }) {
-  const act = (text, decision, more) =>
-    button(text, () => decide({ [name]: decision }), { "data-key": name, ...more });
+  const act = (text, made, more) =>
+    button(text, () => decide({ [name]: made }), { "data-key": name, ...more });
   const quoted = (each) =>
     h(
       "blockquote",
@@ -354,6 +354,7 @@ function details({ name, read, row, offers }) {
     "aria-label": `Correct the ${label(name)}`,
     "data-key": `${name} typed`,
   });
+  const decision = draft.decisions[name];
   const cited = row?.source ? row : read;
   return h(
     "div.stack",
@@ -363,10 +364,12 @@ function details({ name, read, row, offers }) {
     ),
     h(
       "div.bar",
-      read && act("Accept", "accept", { className: "primary", title: "Key: A" }),
-      (read || offers.length > 0) && act(read ? "Reject" : "Reject all", "reject", { title: "Key: R" }),
-      button("Pick on the page", () => pick(name), { title: "Key: P" }),
-      draft.decisions[name] && act("Undo", null),
+      read && decision !== "accept" && act("Accept", "accept", { className: "primary", title: "Key: A" }),
+      (read || offers.length > 0) &&
+        decision !== "reject" &&
+        act(read ? "Reject" : "Reject all", "reject", { title: "Key: R" }),
+      button("Pick on page", () => pick(name), { title: "Key: P" }),
+      decision && act("Undo", null),
     ),
     form(
       "bar",

@@ -69,7 +69,7 @@ def marked_page(
             wanted = before + key + _key(page.text[end : end + right])
             if printed.count(wanted) == 1:
                 first = printed.index(wanted) + len(before)
-                found = letters[first : first + len(key)]
+                found = _with_signs(letters[first : first + len(key)], page.text[start:end])
                 lines = dict.fromkeys(letter[2] for letter in found)
                 return [bounds(letter[1] for letter in found if letter[2] is line) for line in lines]
         return []
@@ -113,7 +113,14 @@ def _value(letters: list[_Letter], quote: str, value: str) -> list[_Letter]:
     start = whole[-1].start() if whole else quote.find(value)
     if start < 0 or not value:
         return []
-    found = letters[len(_key(quote[:start])) : len(_key(quote[: start + len(value)]))]
+    return _with_signs(letters[len(_key(quote[:start])) : len(_key(quote[: start + len(value)]))], value)
+
+
+def _with_signs(found: list[_Letter], value: str) -> list[_Letter]:
+    """With room for a value's minus and percent signs, which are no letters."""
+    if found and value.endswith("%"):
+        _, box, line, block = found[-1]
+        found.append(("%", box._replace(x1=box.x1 + 0.85 * line.size), line, block))
     if found and value[0] in "-−–":
         _, box, line, block = found[0]
         found.append((value[0], box._replace(x0=box.x0 - 0.6 * line.size), line, block))

@@ -41,7 +41,8 @@ def ask(channel: Channel, question: str, case: Case, follows: bool = False) -> N
     conversation = Conversation(Brief(source, table), engineer, resume=follows)
     if case.want:
         shown = Request(load_study(case.want)).with_inputs(case.inputs())
-        conversation.topic = replace(conversation.topic, values={}).after(shown)
+        topic = replace(conversation.topic, values={}, options={}).giving(shown.values)
+        conversation.topic = topic.after(shown, tuple(topic.gives) or shown.study.asked)
     replies = conversation.say(question)
     channel.tell(replies=list(map(_reply_view, replies)))
     if solved := next((reply for reply in replies if isinstance(reply, Solved)), None):
@@ -65,8 +66,11 @@ def _reply_view(reply: Reply) -> dict[str, Any]:
         shown = {"case": case | {"rank": answer.ranked, "behind": behind}, "text": answer.outcome.headline}
         return shown | account_data(answer.account)
     if isinstance(reply, Reading):
-        return reading_data(reply) | {"text": reply.text, "stated": list(map(row_view, reply.stated))}
-    return {"refused": str(reply)} if isinstance(reply, HapagentError) else {"text": reply.text}
+        return reading_data(reply) | {
+            "text": reply.text or reply.lead,
+            "stated": list(map(row_view, reply.stated)),
+        }
+    return {"refused": str(reply)} if isinstance(reply, HapagentError) else vars(reply)
 
 
 def _given(answer: Answer) -> dict[str, Any]:

@@ -83,13 +83,14 @@ export class Asking {
   }
 }
 
-function account({ stated = [], sections = [], quotes = [], steps, passages = [] }) {
+function account({ verbatim, stated = [], sections = [], quotes = [], steps, passages = [] }) {
   const cite = (source, name) =>
     h("a", { href: sourceHref(source, name) }, `${source.file}, p. ${source.page}`);
   const lead = "An LLM chose the steps and the words; code filled in the numbers and the quotes.";
   return [
+    verbatim && h("pre", verbatim),
     stated.map((row) =>
-      h("p", `It states ${row.name.replaceAll("_", " ")} ${row.text} (`, cite(row.source, row.name), ")."),
+      h("p", `${row.name.replaceAll("_", " ")} ${row.text} (`, cite(row.source, row.name), ")."),
     ),
     sections.map(({ title, text }) => [h("h2", title), h("p.lines", text)]),
     quotes.map((quote, index) => h("blockquote", `[${index + 1}] `, cite(quote), ` “${quote.quote}”`)),

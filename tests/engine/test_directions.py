@@ -48,7 +48,7 @@ def test_a_given_drag_coefficient_reaches_the_energy_balance():
         ("altitude", {"air_density": 1.225}, 0),
         ("airspeed", {"propulsion_power": POWER_AT_15}, 15),
         ("drag", {"propulsion_power": POWER_AT_20}, DRAG_AT_20),
-        ("air-temperature", {"air_density": 0.41271}, 223.15),
+        ("air-temperature", {"air_pressure": 26_436.3}, 223.15),
         ("drag-coefficient", {"drag": DRAG_AT_20, "airspeed": 20}, 1.12 * 0.021648),
         ("airspeed", {"propulsion_power": DRAG_AT_20 * 20 / 0.8 / 0.85, "propeller_efficiency": 0.8}, 20),
         ("hull-diameter", {"hull_length": 70, "hull_volume": 85_000 / 8}, 17),
@@ -230,4 +230,4 @@ def test_a_rerun_whose_result_has_changed_shows_the_old_beside_the_new(cli):
 
 def test_a_quantity_carries_the_caution_of_the_study_that_it_belongs_to():
     own = {"airspeed": 20, "hull_length": 60, "hull_diameter": 15}
-    assert "Propeller efficiency is assumed" in str(hapagent.solve("propulsion_power", **own))
+    assert "Propeller efficiency is assumed" in " ".join(hapagent.solve("propulsion_power", **own).warnings)

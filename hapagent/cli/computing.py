@@ -183,7 +183,7 @@ def export_table(number: int, file: Path | None = None, *, force: bool = False) 
     """Write a table to FILE, or as JSON to stdout.
 
     The name picks the format: .json or .csv for `solve --params`, .md, or .tex with a .bib for its sources.
-    Only JSON keeps a run's options and sweeps.
+    Only JSON keeps a run's sweeps, searches and input files.
     """
     from hapagent.agent.versions import export, export_text, source_cautions
     from hapagent.report.save import export_table as write_table
@@ -197,7 +197,7 @@ def export_table(number: int, file: Path | None = None, *, force: bool = False) 
         note(f"Wrote table {number} to {file}.")
     else:
         partial = file.suffix.lower() == ".csv" and (saved.varied or any(saved.options.values()))
-        loss = " Only JSON keeps its options and sweeps." * bool(partial)
+        loss = " Only JSON keeps sweeps, searches and input files." * bool(partial)
         note(wrote(write_table(saved, file, force=force)) + loss)
     for caution in source_cautions(saved):
         note(f"Warning: {caution}")

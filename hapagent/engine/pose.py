@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hapagent.engine.conditions import Condition, read_condition
+from hapagent.engine.noted import without_noted
 from hapagent.engine.plan import flatten, missing_from
 from hapagent.engine.problem import Problem, Search
 from hapagent.engine.request import Request
@@ -14,6 +15,7 @@ from hapagent.models import PRODUCERS
 from hapagent.parameters.catalogue import CATALOGUE, find_parameter
 from hapagent.parameters.given import IMPLIED, Sweep, Uncertain
 from hapagent.parameters.options import Options
+from hapagent.parameters.parameter import capital
 from hapagent.parameters.places import find_place
 from hapagent.parameters.table import TARGET, Row, Table
 from hapagent.validators.gate import Documents, refuse_failures
@@ -46,7 +48,7 @@ def pose(request: Request, documents: Documents | None = None) -> Problem:
 
     replaced = [option.sets for option in study.options if option.sets and options[option.name]]
     layers = reopened(
-        [*(layer.without(*replaced) for layer in request.layers), own],
+        [*(without_noted(layer).without(*replaced) for layer in request.layers), own],
         {*study.asked, *sought, *(study.simulation.finds if study.simulation else ())},
         options,
     )
@@ -147,7 +149,7 @@ def _unknown_for(problem: Problem, given: Row, asked: Sequence[str]) -> str | No
             return name
     fixed = given.parameter.fixes
     if fixed and stated.from_user(fixed) and given.name in problem.wanted and fixed in above.plan:
-        label = CATALOGUE[fixed].label.capitalize()
+        label = capital(CATALOGUE[fixed].label)
         raise Refusal(f"{label} and {given.parameter.label} fix each other. Give one of them.")
     needed = {*plan, *(name for search in problem.searches for name in _reach(problem, search))}
     return fixed if fixed in needed and fixed in above.plan and not stated.from_user(fixed) else None

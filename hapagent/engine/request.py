@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from hapagent.errors import UnusedInput
+from hapagent.engine.noted import noted
+from hapagent.errors import UnusedInput, UsageError
 from hapagent.parameters.catalogue import CATALOGUE, find_parameter
 from hapagent.parameters.given import Given, read_with_implied
 from hapagent.parameters.options import Option, Options
@@ -48,6 +49,17 @@ class Request:
     saved_results: Mapping[str, Any] = field(default_factory=dict)
     inherited: frozenset[str] = frozenset()
 
+    def __post_init__(self) -> None:
+        """The options that the layers' notes carry are inherited, unless the request sets its own."""
+        if carried := noted(self.layers):
+            own = {name: raw for name, raw in self.options.items() if name not in self.inherited}
+            known = {option.name for option in self.study.options}
+            taken = {
+                name: raw for name, raw in carried.items() if name in known and own.get(name, raw) == raw
+            }
+            object.__setattr__(self, "options", {**self.options, **taken})
+            object.__setattr__(self, "inherited", self.inherited.union(taken))
+
     def with_inputs(self, inputs: Mapping[str, Any]) -> "Request":
         """Add quantities and options by name, as typed. None sets nothing, and False only a switch."""
         values, options = dict(self.values), dict(self.options)
@@ -55,11 +67,18 @@ class Request:
         for name, raw in inputs.items():
             if raw is None or (raw is False and own.get(name) != "switch"):
                 continue
+            if own.get(name) == "switch" and hasattr(raw, "__len__") and not isinstance(raw, str):
+                raise UsageError(
+                    f"{name} is a switch, and cannot be swept. Solve once with it and once without."
+                )
             if name in own:
                 options[name] = raw
             else:
                 values |= read_with_implied(CATALOGUE.get(name) or find_parameter(name), raw)
-        return replace(self, values=values, options=options)
+        inherited = frozenset(
+            name for name in self.inherited if str(options.get(name)) == str(self.options.get(name))
+        )
+        return replace(self, values=values, options=options, inherited=inherited)
 
     def full_options(self) -> Options:
         """Every option of the study, checked, with defaults for those not given. A swept one is a list."""

@@ -23,13 +23,18 @@ def _with_solutions(layer: Table, above: Sequence[Table], sought: Collection[str
     """A solution is sought again if it is asked for again. Otherwise it stands, without its target."""
     targets = [row for row in layer if row.note == TARGET]
     for row in (row for row in layer if row.origin == "derived" and row.note.startswith(SOLVED)):
-        own = [target for target in targets if target.parameter.label in row.note]
+        own = [target for target in targets if _is_named(target, row.note)]
         again = row.name in sought or any(target.parameter.fixes == row.name for target in own)
         if again and not any(higher.from_user(row.name) for higher in above):
             layer = layer.without(row.name)
         else:
             layer = layer.without(*(target.name for target in own)).with_rows([replace(row, origin="user")])
     return layer
+
+
+def _is_named(target: Row, note: str) -> bool:
+    """By its label, or by its name in plain words, as in older tables."""
+    return target.parameter.label in note or target.name.replace("_", " ") in note
 
 
 def _with_edits(layer: Table, options: Options) -> Table:

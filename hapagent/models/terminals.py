@@ -100,13 +100,13 @@ def array_at(*, uplink: bool) -> When:
 
 
 def _dish_gives(gain: str) -> When:
-    """The dish is the terminal's. If that end's gain is stated as well as a dish, it is the other end's."""
+    """The dish is the terminal's. With no terminal named and that end's gain stated, it is the other's."""
 
     def holds(table: Table, options: Options) -> bool:
         own = "transmit_gain" if options["uplink"] else "receive_gain"
         if gain == own:
             return bool(known("dish_diameter", "dish_gain")(table, options))
-        return "dish_diameter" in table and own in table
+        return "dish_diameter" in table and own in table and not options["terminal"]
 
     return holds
 

@@ -10,6 +10,16 @@ from hapagent.parameters.units import SUFFIXES, Kind
 
 PAPER = "Xing et al. 2026"  # arXiv:2604.09015, whose airship and radio are the reference design
 _TWO_WAYS = re.compile(r"\s*[1-9]\d{0,2}(?:,\d{3}|\.\d\d0)(?![\d.,eE])")  # 2,125 and 18.500
+_WRITTEN = {word: word.upper() for word in ("snr", "eirp", "pfd", "psd", "rf", "pa", "tn", "ntn")} | {
+    "g_over_t": "G/T",
+    "cn0": "C/N0",
+    "eb_n0": "Eb/N0",
+}
+
+
+def capital(text: str) -> str:
+    """With its first letter raised, and the rest as they are."""
+    return text[:1].upper() + text[1:]
 
 
 @dataclass(frozen=True)
@@ -105,7 +115,8 @@ class Parameter:
 
     @property
     def label(self) -> str:
-        return self.name.replace("_", " ")
+        """Its name as an engineer writes it."""
+        return _WRITTEN.get(self.name) or " ".join(_WRITTEN.get(word, word) for word in self.name.split("_"))
 
     @property
     def flag(self) -> str:

@@ -10,8 +10,10 @@ from pathlib import Path
 
 from pylatexenc.latexencode import unicode_to_latex
 
+from hapagent.engine.noted import with_noted
 from hapagent.parameters.files import row_data
 from hapagent.parameters.given import Given
+from hapagent.parameters.options import Options
 from hapagent.parameters.table import Row, Table
 from hapagent.parameters.text import read_text
 from hapagent.report.formats import SIGNATURE
@@ -32,6 +34,7 @@ class Export:
     cited: Mapping[str, Cited]
     varied: Mapping[str, Given] = field(default_factory=dict)
     warnings: Sequence[str] = ()
+    options: Options = field(default_factory=dict)
 
     def text(self, path: Path) -> str:
         """In the format that the file's name gives."""
@@ -47,7 +50,7 @@ class Export:
         file = io.StringIO()
         writer = csv.DictWriter(file, CSV_HEADER.split(","), extrasaction="ignore")
         writer.writeheader()
-        for row in (*self.table, *self.table.candidates):
+        for row in (*with_noted(self.table, self.options), *self.table.candidates):
             data = row_data(row)
             data["candidate"] = row in self.table.candidates
             if row.source:

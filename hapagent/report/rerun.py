@@ -2,9 +2,10 @@
 
 import json
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from hapagent.agent.answer import Answer
+from hapagent.engine.noted import notable
 from hapagent.engine.request import Request
 from hapagent.models.hull import DIMENSIONS, MEASURES
 from hapagent.parameters.catalogue import CATALOGUE
@@ -37,9 +38,9 @@ def rerun_command(answer: Answer) -> str:
 
 
 def option_flags(answer: Answer) -> Iterator[str]:
-    """What no table row holds: sweeps, bounds and options, as they are typed."""
+    """What a CSV does not hold, as it is typed: sweeps, bounds, searches and files."""
     yield from _value_flags(answer.varied)
-    yield from _option_flags(answer)
+    yield from _option_flags(answer, notable(answer.options))
 
 
 def _command(answer: Answer, values: Mapping[str, Given], files: list[str]) -> str:
@@ -59,13 +60,13 @@ def _value_flags(values: Mapping[str, Given]) -> Iterator[str]:
         yield f"{CATALOGUE[name].flag} {shlex.quote(given_text(given).removesuffix('.0'))}"
 
 
-def _option_flags(answer: Answer) -> Iterator[str]:
+def _option_flags(answer: Answer, kept: Collection[str] = ()) -> Iterator[str]:
     """Without defaults, and without those that write files."""
     for option in answer.study.options:
         value = answer.options.get(option.name)
         if value is None or value is False or value == option.default or option.type == "output":
             continue
-        if option.name not in ("force", _ARGUMENTS.get(answer.study.name)):
+        if option.name not in ("force", *kept, _ARGUMENTS.get(answer.study.name)):
             listed = ",".join(map(str, value)) if isinstance(value, list) else str(value)
             for text in value if option.type == "list" else [listed]:
                 yield option.flag if value is True else f"{option.flag} {shlex.quote(text)}"

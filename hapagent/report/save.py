@@ -66,10 +66,11 @@ def export_table(source: Answer | TableFile | Table, file: File, *, force: bool 
     table, varied, citations = _parts(source)
     cited = cited_documents((*table, *table.candidates), citations)
     warnings = source.warnings if isinstance(source, Answer) else citations.cautions()
+    options = {} if isinstance(source, Table) else source.options
     outputs = check_export(as_output(file, force, _inputs(source, cited)))
     for output in outputs:
         write = output.amend if is_our_bibliography(output) else output.write
-        write(Export(table, cited, varied, warnings).text(output.path))
+        write(Export(table, cited, varied, warnings, options).text(output.path))
     return [output.path for output in outputs]
 
 

@@ -89,6 +89,9 @@ def _headline(table: Table, options: Options) -> str:
     shannon, practical = (DATA_RATE.format(table[name]) for name in ("shannon_rate", "practical_rate"))
     shannon = shannon if table["shannon_rate"] >= 1 else "under 1 bit/s"
     carried = f"carries about {practical}" if table["practical_rate"] else f"needs {LOWEST_SNR:g} dB"
+    by_shannon = "user_rate" in table and "snr_threshold" in table and not table.from_user("snr_threshold")
+    if by_shannon and 0 < table["practical_rate"] < 0.999 * table["user_rate"]:
+        carried += f", short of the {DATA_RATE.format(table['user_rate'])} asked for"
     return f"{text.replace('-0.0 ', '0.0 ')}. Shannon's limit is {shannon}; 5G NR {carried}."
 
 

@@ -77,6 +77,6 @@ def present(result: Result) -> Outcome:
 def _is(result: Result, name: str) -> str:
     parameter, row = CATALOGUE[name], result.model.plan[name].row
     default = f" ({row.origin}, not computed)" if row and row.origin in ("reference", "assumed") else ""
-    return (
-        f"{parameter.label} is {format_result(parameter.key, result.numbers[parameter.key], DIGITS)}{default}"
-    )
+    value = format_result(parameter.key, result.numbers[parameter.key], DIGITS)
+    each = " per propeller" * ("one propeller" in parameter.description and "num_propellers" in result.table)
+    return f"{parameter.label} is {value}{each}{default}"

@@ -115,3 +115,8 @@ def test_a_place_sets_the_station_and_is_named(cli):
     cli("solve", "energy", "--place", "Tokyo", "--export-table", "t.csv")
     assert hapagent.solve("energy", params="t.csv").table["latitude"] == answer.table["latitude"]
     assert hapagent.solve("energy", params="t.csv", place="Oslo").table["latitude"] > 59
+
+
+def test_one_propellers_share_of_the_power_says_that_it_is():
+    answer = hapagent.solve("ideal_power", drag=500, airspeed=20, propeller_diameter=6)
+    assert "2.648 kW per propeller" in answer.outcome.headline

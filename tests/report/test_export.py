@@ -34,7 +34,45 @@ def test_a_csv_in_another_folder_passes_check_and_gives_the_same_numbers(cli, de
 
 def test_what_a_csv_cannot_hold_is_named(cli):
     result = cli("solve", "propulsion", "--airspeed", "5:25:5", "--geometric", "--export-table", "t.csv")
-    assert "--airspeed 5:25:5 --geometric" in " ".join(result.stderr.split())
+    assert " ".join(result.stderr.split()).endswith("leaves out: --airspeed 5:25:5")
+
+
+@pytest.mark.parametrize(
+    ("want", "inputs"),
+    [
+        ("link", {"uplink": True, "terminal": "iot", "indoors": True, "elevation_angle": 10}),
+        ("link", {"terminal": "vsat", "practical_rate": "100Mbps"}),
+        ("snr", {"environment": "urban", "blocked": True}),
+        ("lift", {"vehicle": "balloon", "gas": "hydrogen", "hull_diameter": 15}),
+        ("propulsion", {"vehicle": "aircraft", "airspeed": 25, "geometric": True}),
+        ("battery_mass", {"storage": "fuel-cell", "load_power": 1000, "duration": "10h"}),
+        ("pfd_margin", {"eirp": "20dBm", "pfd_mask": "0=-145, 25=-127", "elevation_angle": 10}),
+    ],
+)
+def test_a_csv_reruns_with_its_options(cli, want, inputs):
+    first = hapagent.solve(want, **inputs)
+    export_table(first, "t.csv")
+    again = hapagent.solve(want, params="t.csv")
+    assert dict(again.asked) == pytest.approx(dict(first.asked)) and again.options == first.options
+    assert not any("run with" in row.note for row in again.table)
+    assert cli("check", "t.csv").exit_code == 0
+
+
+def test_a_csvs_options_reach_other_studies_and_give_way_to_what_lies_on_top():
+    lifts = {}
+    for gas in ("helium", "hydrogen"):
+        answer = hapagent.solve("lift", vehicle="balloon", gas=gas, hull_diameter=15)
+        lifts[gas] = answer.results["lift_kg"]
+    export_table(answer, "t.csv")
+    export_table(hapagent.solve("lift", vehicle="airship", hull_diameter=15), "ship.csv")
+    assert hapagent.solve("gas_volume", params="t.csv").results["gas_volume_m3"] == pytest.approx(1767.146)
+    assert hapagent.solve("air_density", params="t.csv").results
+    assert hapagent.solve("lift", params="t.csv", gas="helium").results["lift_kg"] == pytest.approx(
+        lifts["helium"]
+    )
+    assert hapagent.solve("lift", params=["t.csv", "ship.csv"]).options["vehicle"] == "airship"
+    hapagent.save_design("ball", params="t.csv")
+    assert hapagent.solve("lift", design="ball").results["lift_kg"] == pytest.approx(lifts["hydrogen"])
 
 
 def test_rival_values_are_still_unsettled_when_read_again():

@@ -235,3 +235,29 @@ def test_the_command_draws_its_figures_and_sweeps_terminals(cli, tmp_path):
     )
     assert len(list(tmp_path.glob("*.png"))) == 5
     assert "vsat" in cli("solve", "link", "--terminal", "handset,vsat").stdout
+
+
+@pytest.mark.parametrize("end", [{"receive_gain": 30}, {"transmit_gain": 30, "uplink": True}])
+def test_a_named_terminals_dish_never_moves_to_the_platform(end):
+    with pytest.raises(Refusal, match="dish diameter"):
+        hapagent.solve("snr", terminal="vsat", dish_diameter=1.2, **end)
+
+
+def test_a_rate_that_only_shannons_limit_meets_is_called_short():
+    def headline(rate):  # 10 MHz at 20 dB: 66.6 Mbit/s by Shannon, and 0.6 of that in NR
+        given = {"eirp": "60dBm", "path_loss": 140, "receive_gain": 0, "noise_power": "-100dBm"}
+        return hapagent.solve("link", user_rate=rate, **given).outcome.headline
+
+    assert "short of the 50 Mbit/s" in headline(50e6) and "short" not in headline(30e6)
+
+
+def test_answers_write_abbreviations_and_decibels_as_engineers_do():
+    assert hapagent.solve("snr", eirp="50dBm", g_over_t=15).outcome.headline.startswith("SNR is")
+    assert "EIRP 50 dBm and G/T 15" in hapagent.solve("cn0", eirp="50dBm", g_over_t=15).outcome.headline
+    assert "+10 dB" in hapagent.solve("received_power", eirp=["40dBm", "50dBm"]).outcome.headline
+    assert all(find_parameter(each.label) is each for each in CATALOGUE.values())
+
+
+def test_a_switch_cannot_be_a_column_of_cases():
+    with pytest.raises(UsageError, match="uplink is a switch"):
+        hapagent.solve("snr", cases={"elevation_angle": [30, 30], "uplink": np.array([True, False])})

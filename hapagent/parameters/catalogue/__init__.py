@@ -38,7 +38,7 @@ CATALOGUE: dict[str, Parameter] = {p.name: p for module in _MODULES for p in mod
 def find_parameter(key: str) -> Parameter:
     """The parameter that a file key or keyword names, in any letter case and with spaces or dashes."""
     words = " ".join(key.lower().replace("_", " ").replace("-", " ").split())
-    named = [p for p in CATALOGUE.values() if words == p.label or key == p.key]
+    named = [p for p in CATALOGUE.values() if words == p.name.replace("_", " ") or key == p.key]
     matches = named or [p for p in CATALOGUE.values() if words in p.aliases]
     if len(matches) == 1:
         return matches[0]

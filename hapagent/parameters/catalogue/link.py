@@ -236,14 +236,16 @@ _RECEIVER = (
         "Receive gain over noise temperature",
         DB_PER_KELVIN,
         (-100, 100),
-        aliases=("g/t", "figure of merit"),
+        aliases=("g/t", "g over t", "figure of merit"),
         wording=Wording(names="gain to noise temperature"),
     ),
     _decibels(
         "snr", "Signal-to-noise ratio", "signal to noise ratio|c/n|cnr|carrier to noise ratio|mean snr"
     ),
-    Parameter("cn0", "Carrier power over noise density", DB_HERTZ, (-200, 400), aliases=("c/n0", "c/no")),
-    _decibels("eb_n0", "Energy of a bit at the user's rate over noise density", "eb/n0|eb/no|ebn0"),
+    Parameter(
+        "cn0", "Carrier power over noise density", DB_HERTZ, (-200, 400), aliases=("c/n0", "cn0", "c/no")
+    ),
+    _decibels("eb_n0", "Energy of a bit at the user's rate over noise density", "eb/n0|eb n0|eb/no|ebn0"),
     replace(_decibels("link_margin", "SNR above its threshold", "margin|snr margin"), fixes="transmit_power"),
     Parameter(
         "sensitivity",

@@ -10,6 +10,7 @@ from hapagent.engine.rank import Entry, declared_moves
 from hapagent.engine.solve import Result
 from hapagent.engine.sweep import solve_points
 from hapagent.parameters.catalogue import CATALOGUE
+from hapagent.parameters.parameter import capital
 from hapagent.studies.outcome import Deferred, Outcome, Plot, Series
 from hapagent.studies.result_keys import format_result, split_key
 from hapagent.validators.check import Check
@@ -75,7 +76,7 @@ def with_range(
         cautions = [
             f"Over the defaults' ranges, {label} is {_rounded(key, best)} at best, and at worst "
             f"{shown(worst)}.",
-            f"{parameter.label.capitalize()} matters most{effect}.",
+            f"{capital(parameter.label)} matters most{effect}.",
         ]
     names = [CATALOGUE[entry["name"]].label for entry in entries[:8]]
     bars = Series("Swing", names, 100 * np.expm1([entry["swing"] for entry in entries[:8]]), style="bars")

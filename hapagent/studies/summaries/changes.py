@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hapagent.parameters.units import FRACTION, YES_NO, watts
+from hapagent.solvers.physics import decibels
 from hapagent.studies.outcome import Grid
 from hapagent.studies.result_keys import format_result, split_key
 
@@ -29,6 +30,9 @@ class Difference:
             return ""
         if kind is FRACTION:
             return f"{100 * gap:+.3g} points"
+        in_decibels = any("dB" in kind.format(each) for each in (self.before, self.after))
+        if kind.unit.startswith("W") and in_decibels and min(self.before, self.after) > 0:
+            return f"{decibels(self.after / self.before):+.3g} dB"
         size = watts(abs(gap)) if kind.unit == "W" and abs(gap) >= 1 else f"{abs(gap):.3g} {kind.unit}"
         size = size if kind.unit.startswith("W") else kind.format(abs(gap))
         relative = self.before > 0 and self.after >= 0 and not kind.unit.startswith(("dB", "deg"))

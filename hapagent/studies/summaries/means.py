@@ -3,6 +3,7 @@
 import numpy as np
 
 from hapagent.engine.sweep import Axes, point_at
+from hapagent.parameters.parameter import capital
 from hapagent.solvers.learning.intervals import mean_interval
 from hapagent.studies.outcome import Grid, Outcome, Plot, Series
 from hapagent.studies.result_keys import format_result, split_key
@@ -55,7 +56,7 @@ def seed_means(axes: Axes, results: Columns, main: str, cautions: list[str]) -> 
         (axis, scale), low, high = plot_axis(main, mean), (mean - half).ravel(), (mean + half).ravel()
         names = [", ".join(map(str, point.values())) for point in points]
         bars = Series("Mean and 95% interval", names, scale(mean.ravel()), (scale(low), scale(high)), "bars")
-        plots = (Plot("sweep", label.capitalize(), ", ".join(cases).capitalize(), axis, (bars,)),)
+        plots = (Plot("sweep", capital(label), capital(", ".join(cases)), axis, (bars,)),)
     left_out = f" Seeds on which any case has no result are left out: {(~usable).sum()}." * (not usable.all())
     return Outcome(
         sentence(f"over {usable.sum()} seeds, mean {label} is {summary}"),

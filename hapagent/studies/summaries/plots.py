@@ -7,6 +7,7 @@ from typing import cast
 import numpy as np
 
 from hapagent.parameters.catalogue import CATALOGUE
+from hapagent.parameters.parameter import capital
 from hapagent.parameters.units import unit_key
 from hapagent.solvers.arrays import FloatArray
 from hapagent.studies.outcome import Heatmap, Plot, Series
@@ -27,7 +28,7 @@ def plot_axis(key: str, values: np.ndarray, *, decibels: bool = False) -> tuple[
     name = fitting[-1] if fitting else next(iter(usable), kind.unit)
     unit = kind.spellings[unit_key(name)]
     scale = cast(Scale, partial(unit.from_si, log10=np.log10))
-    return label.capitalize() + ("" if name == "1" else f" ({name})"), scale
+    return capital(label) + ("" if name == "1" else f" ({name})"), scale
 
 
 def sweep_plots(
@@ -43,7 +44,7 @@ def sweep_plots(
     axes = {name: each.ravel() for name, each in axes.items()}
     along, *across = sorted(axes, key=lambda name: (name not in numeric, -len(axes[name])))
     order = np.argsort(axes[along], kind="stable")
-    title = split_key(main)[0].capitalize()
+    title = capital(split_key(main)[0])
     x_label, x = _input_axis(along, axes[along][order])
     value_label, scale = plot_axis(main, values)
 

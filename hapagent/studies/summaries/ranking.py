@@ -7,6 +7,7 @@ import numpy as np
 
 from hapagent.engine.rank import STEP, Entry
 from hapagent.parameters.catalogue import CATALOGUE
+from hapagent.parameters.parameter import capital
 from hapagent.studies.outcome import Grid, Outcome, Plot, Series
 from hapagent.studies.result_keys import format_result, split_key
 from hapagent.studies.summaries.plots import plot_axis
@@ -22,7 +23,7 @@ def with_ranking(outcome: Outcome, main: str, entries: list[Entry], *, by_bounds
     headline = f"No input changes {label} ({how})."
     if moving:
         then = f", then {names[1]}" if len(names) > 1 else ""
-        headline = f"{names[0].capitalize()} matters most for {label}{then} ({how})."
+        headline = f"{capital(names[0])} matters most for {label}{then} ({how})."
     rows = tuple(
         (
             name,

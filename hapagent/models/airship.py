@@ -113,7 +113,8 @@ _FLOATS = Limit(
 
 
 @of_balloon("", gives="drag_coefficient drag propulsion_power", limits=(_DRIFTS,), estimate=True)
-def _no_drive() -> tuple[float, ...]:
+def _no_drive(airspeed: Floats | None = None) -> tuple[float, ...]:
+    """It takes the airspeed, so that a request that gives one hears the true cause."""
     return (math.nan,) * 3
 
 

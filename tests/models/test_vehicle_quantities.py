@@ -120,3 +120,9 @@ def test_a_place_sets_the_station_and_is_named(cli):
 def test_one_propellers_share_of_the_power_says_that_it_is():
     answer = hapagent.solve("ideal_power", drag=500, airspeed=20, propeller_diameter=6)
     assert "2.648 kW per propeller" in answer.outcome.headline
+
+
+@pytest.mark.parametrize("want", ["drag", "propulsion_power"])
+def test_a_balloon_given_an_airspeed_is_said_to_drift(want):
+    with pytest.raises(hapagent.Refusal, match="drifts with the wind"):
+        hapagent.solve(want, vehicle="balloon", airspeed=5)

@@ -39,7 +39,7 @@ def ask(channel: Channel, question: str, case: Case, follows: bool = False) -> N
     engineer = Engineer(confirm=channel.confirm, tell=lambda text: channel.tell(remark=text), progress=step)
     source, table = starting_point(named_in(question) or case.design, None, None, by_default=True)
     conversation = Conversation(Brief(source, table), engineer, resume=follows)
-    if case.want:
+    if follows or case.given:  # otherwise it is a first question, just as on the command line
         shown = Request(load_study(case.want)).with_inputs(case.inputs())
         topic = replace(conversation.topic, values={}, options={}).giving(shown.values)
         conversation.topic = topic.after(shown, tuple(topic.gives) or shown.study.asked)

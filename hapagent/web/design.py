@@ -63,6 +63,7 @@ def choices(channel: Channel) -> dict[str, Any]:
 
 
 def solve(channel: Channel, case: Case, versus: Case | None = None) -> None:
+    channel.tell(blank=_form(case.want))  # to edit, if this is stopped before its answer
     try:
         answer = case.solve()
     except HapagentError as error:

@@ -90,6 +90,7 @@ function afresh(changes) {
 function wipe() {
   [last, added, answer] = [{ rows: new Map(), varied: {}, options: {} }, [], undefined];
   inputs.clear();
+  optionBox.hidden = true;
   for (const part of [refusal, headline, comparison, grids, figures, notes, search, adder]) fill(part);
   drawMenus();
   drawActions();
@@ -116,6 +117,7 @@ function awaitAnswer() {
   element.classList.remove("plotting");
   const heard = (event) => {
     if (turn !== turns) return;
+    if (event.blank) last.form = event.blank;
     if (event.form) drawAnswer(event);
     if (event.comparison) drawComparison(event.comparison);
     if (!event.figure) return;
@@ -126,7 +128,11 @@ function awaitAnswer() {
   };
   const ended = () => {
     if (turn !== turns) return;
-    if (results.ariaBusy === "true") return ((answer = undefined), drawActions());
+    if (results.ariaBusy === "true") {
+      answer = undefined;
+      if (last.form) drawInputs();
+      return drawActions();
+    }
     [...figures.children].slice(drawn).forEach((figure) => figure.remove());
     figures.ariaBusy = false;
   };

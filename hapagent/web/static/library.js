@@ -63,6 +63,7 @@ export function add(files) {
       const bar = h("progress", { max: files.length, value: index });
       fill(report, h("div.busy", bar, `Copying ${file.name}`), refused);
       try {
+        await file.slice(0, 1).text().catch(unreadable);
         const response = await request("PUT", `papers?${new URLSearchParams({ name: file.name })}`, file);
         paths.push((await response.json()).path);
       } catch (error) {
@@ -72,6 +73,10 @@ export function add(files) {
     fill(report, refused);
     if (paths.length) await read(paths, false, refused);
   });
+}
+
+function unreadable() {
+  throw new Error("The browser cannot read it. If it is a folder, drop the files inside it.");
 }
 
 function picked() {

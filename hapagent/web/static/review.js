@@ -84,7 +84,7 @@ export async function show(given) {
     review.name
       .replace(/\.\w+$/, "")
       .replace(/[^\p{L}\d]+/gu, "-")
-      .replace(/^\P{L}+/u, "")
+      .replace(/^\P{L}+|-$/gu, "")
       .slice(0, 40);
   top.append(h("h1", { title: review.title }, review.title));
   fill(

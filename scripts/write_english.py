@@ -11,8 +11,9 @@ from pathlib import Path
 from hapagent.agent.questions.words import ENGLISH, stem
 
 #: WordNet's lexicographer files. Nouns of body, cognition, communication, feeling, motive and person;
-#: verbs of cognition, communication, emotion, perception and society.
-SMALL_TALK = {8, 9, 10, 12, 16, 18, 31, 32, 37, 39, 41}
+#: verbs of cognition, communication, competition, consumption, contact, emotion, motion, perception,
+#: society and state.
+SMALL_TALK = {8, 9, 10, 12, 16, 18, 31, 32, 33, 34, 35, 37, 38, 39, 41, 42}
 PARTS = {"noun": "1", "verb": "2", "adj": "35", "adv": "4"}
 
 

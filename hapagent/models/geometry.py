@@ -185,6 +185,11 @@ def ground_speed(airspeed: Floats) -> Floats:
     return airspeed
 
 
+@relation("f_D = f v cos ψ / c", gives="doppler_shift", when=stated("course_angle"))
+def _doppler_on_course(carrier_frequency: Floats, ground_speed: Floats, course_angle: Floats) -> Floats:
+    return carrier_frequency * ground_speed * np.abs(np.cos(np.radians(course_angle))) / SPEED_OF_LIGHT
+
+
 @relation("f_D = f v sin θ / c; with no place for the terminal, sin θ = 1", needs={"nadir_angle": placed})
 def doppler_shift(
     carrier_frequency: Floats, ground_speed: Floats, nadir_angle: Floats | None = None

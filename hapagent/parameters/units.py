@@ -40,7 +40,7 @@ _SECONDS, _DOUBLE_PRIME = r"s(?:ec(?:ond)?s?)?\b", "[\"″”]|''|′′"
 #: Units that smaller ones may follow: their spellings, and how many of each smaller unit make one.
 _COMPOUNDS = {
     "ft": (
-        r"f(?:ee|oo)?t\.?|['′’]",
+        r"f(?:ee|oo)?t(?![23]\b)\.?|['′’]",
         {rf"in\.(?= [a-z])|in(?:ch(?:es)?)?\b|{_DOUBLE_PRIME}|(?=\.?$|\. )": 12},
     ),
     "h": (r"hours?|hrs?|h", {r"min(?:ute)?s?\b": 60, _SECONDS: 3600}),

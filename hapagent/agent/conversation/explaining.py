@@ -5,7 +5,8 @@ import unicodedata
 from dataclasses import replace
 
 from hapagent.agent.answer import Answer
-from hapagent.agent.questions.fitting import Fit, Scenario, fit
+from hapagent.agent.questions.accounting import Fit
+from hapagent.agent.questions.fitting import Scenario, fit
 from hapagent.agent.questions.forms import Form
 from hapagent.agent.questions.naming import Meaning
 from hapagent.agent.questions.reading import best_reading

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from hapagent.agent.answer import Answer
+from hapagent.agent.questions.accounting import Fit
 from hapagent.agent.questions.changes import difference_asked
-from hapagent.agent.questions.fitting import Fit
 from hapagent.agent.questions.forms import FORM_OPTIONS
 from hapagent.agent.questions.tokens import Text
 from hapagent.parameters.catalogue import CATALOGUE

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from hapagent.agent.conversation.ask import Reading
-from hapagent.agent.questions.fitting import HARMLESS
+from hapagent.agent.questions.accounting import HARMLESS
 from hapagent.agent.questions.naming import asks_at, meanings_of_ask
 from hapagent.agent.questions.reading import NotUnderstood
 from hapagent.agent.questions.tokens import Text
@@ -96,9 +96,9 @@ def consult(question: str, text: Text, source: str | None) -> Reading:
         else _named_files(question, records) or _described(text, records)
     )
     is_survey = not named and any(token.text.lower() in _MANY for token in text.tokens)
+    words = [token for token in text.tokens if token.stem not in ("of", "my", "the", "our")]
     which = any(
-        a.stem in ("which", "any", "list", "what") and b.among("documents")
-        for a, b in zip(text.tokens, text.tokens[1:], strict=False)
+        a.stem in ("which", "any", "list", "what") and b.among("documents") for a, b in pairwise(words)
     )
     evidence = library.evidence()
     wanted = _parameters(text, {row.name for table in evidence.values() for row in table})
@@ -106,7 +106,11 @@ def consult(question: str, text: Text, source: str | None) -> Reading:
         return _across(
             [row for table in evidence.values() for row in table if row.name in wanted], wanted, text
         )
-    if which and not named and (found := _treating(text, library, records)):
+    if (
+        (which or (is_survey and not wanted and text.has("treating") and len(words) < 8))
+        and not named
+        and (found := _treating(text, library, records))
+    ):
         return found
     everything = named and (text.has("comparing") or {"parameter", "extract"} & {t.stem for t in text.tokens})
     stated = [
@@ -134,7 +138,7 @@ def consult(question: str, text: Text, source: str | None) -> Reading:
 
 def _command_for(question: str, text: Text) -> str:
     """Where another command answers the question, the command."""
-    if not any(token.stem in ("reproduc", "replicat") for token in text.tokens[:4]):
+    if not any(token.stem in ("reproduc", "replicat") for token in text.tokens):
         return ""
     from hapagent.agent.reproduce import PAPERS
 
@@ -162,12 +166,13 @@ def _described(text: Text, records: Sequence[Record]) -> list[str]:
     """The documents that words such as "the solar HALE paper" single out, by file name and title."""
     named = []
     words = {each.name: (set(stems(each.path.stem)), set(stems(each.title))) for each in records}
+    every = {word for own, title in words.values() for word in own | title}
     for at, token in enumerate(text.tokens):
         if token.among("documents") and token.text.lower() not in _MANY - {"papers"}:
             before = takewhile(
                 lambda each: each.gap == 1 and not each.among("joining"), text.tokens[:at][::-1]
             )
-            said = {word for each in before for word in stems(each.text)}
+            said = {word for each in before for word in stems(each.text)} & every
             scores = {
                 name: len(said & own) + len(said & (own | title)) for name, (own, title) in words.items()
             }

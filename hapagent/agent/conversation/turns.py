@@ -33,7 +33,8 @@ from hapagent.agent.conversation.library import Unanswered, about_documents, ask
 from hapagent.agent.conversation.topic import Topic
 from hapagent.agent.drafter import Draft
 from hapagent.agent.llm.chat import Chat
-from hapagent.agent.questions.fitting import Fit, fit, kept
+from hapagent.agent.questions.accounting import Fit
+from hapagent.agent.questions.fitting import fit, kept
 from hapagent.agent.questions.naming import Meaning
 from hapagent.agent.questions.reading import (
     NOTHING_ASKED,
@@ -242,12 +243,21 @@ class Conversation:
         if topic.start_table and (design := Records().table(topic.start_table).saved.design):
             name = design.partition("@")[0]
             found.unread = [word for word in found.unread if word.lower().removesuffix("'s") != name]
-        request = request_of(found, lambda word: _names(word, draft.document))
+        request = request_of(
+            found,
+            lambda word: _names(word, draft.document),
+            has_design=bool(topic.source or params or topic.start_table),
+        )
         (request,) = with_flags([request], turn.inputs)
         if self.engineer.supply and not (draft.document or params or topic.start_table):
             asked = {name: self.engineer.supply(CATALOGUE[name].label) for name in found.missing}
             request = request.with_inputs({name: said for name, said in asked.items() if said})
         solved = answer_request(request, draft, turn.line, brief, turn.chat, self.engineer)
+        for row in (row for row in solved.answer.table if row.name in found.form.gives):
+            if row.origin in ("assumed", "reference"):
+                raise NotUnderstood(
+                    f"The {row.parameter.label} is only assumed here, so there is none to give.", found
+                )
         solved = replace(solved, answer=as_asked(solved.answer, found, text))
         still = kept(topic.scenario({}), found.said, found.form)
         if outdated := [name for name in topic.values if name not in still and name not in request.values]:

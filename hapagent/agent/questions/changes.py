@@ -49,7 +49,7 @@ def shift_at(text: Text, at: int) -> Shift | None:
     if number is None:
         return None
     start = next((i + 1 for i in range(at - 1, -1, -1) if tokens[i].gap >= COMMA or tokens[i].quantity), 0)
-    before = [i for i in range(start, at) if not tokens[i].among("links") or tokens[i].stem == "of"]
+    before = [i for i in range(start, at) if not tokens[i].among("links") or tokens[i].stem in ("of", "is")]
     verbs = [i for i in before if tokens[i].among("rising", "falling")]
     times = at + 1 < len(tokens) and tokens[at + 1].text == "times" and not unit
     after = [
@@ -62,7 +62,7 @@ def shift_at(text: Text, at: int) -> Shift | None:
         said == "by"
         or times
         or verbs[-1] == before[-1]
-        or (unit == "%" and said not in ("to", "at", "of", "from"))
+        or (unit == "%" and said not in ("to", "at", "of", "from", "is"))
     ):
         words = verbs[-1:]
     elif times or said == "another" or (unit == "%" and tokens[at].text[0] in "+-"):
@@ -80,6 +80,8 @@ def shift_at(text: Text, at: int) -> Shift | None:
 def difference_asked(text: Text) -> str:
     """How far two cases lie apart, if that is asked: as a "difference", a "factor" or in "percent"."""
     words = [token.stem for token in text.tokens]
+    if words[:1] == ["extra"]:
+        return "difference"
     for at, (one, other) in enumerate(pairwise(words)):
         clause = next((i for i in range(at + 1, len(words)) if text.tokens[i].gap >= COMMA), len(words))
         rest = Text(tuple(token for token in text.tokens[at + 2 : clause]))

@@ -63,7 +63,7 @@ def meanings_of_number(text: Text, at: int, taken: Collection[int]) -> list[Mean
     found: dict[tuple[object, ...], Meaning] = {}
     for near in (left, right, both):
         for name in dict.fromkeys(name for word in near for name in names_by_word().get(word, ())):
-            if (parameter := CATALOGUE.get(name.target)) and can_be_given(name.target):
+            if (parameter := CATALOGUE.get(name.target)) and can_be_given(name.target) and not name.only_asks:
                 score, words, whole = _match(name, near, kind_words(parameter.kind) | said, 0.7)
                 owned = frozenset(place for distance, place in words if distance < 2)
                 places = frozenset(place for _, place in words)
@@ -79,11 +79,12 @@ def meanings_of_number(text: Text, at: int, taken: Collection[int]) -> list[Mean
                     fit := _fit(parameter, quantity.text, unit)
                 ) is not None:
                     is_near = min(words)[0] < (
-                        1 if all(text.tokens[i].among("extremes") for i in places) else 3
+                        1 if all(text.tokens[i].among("extremes") for i in places) else 3 if unit else 3.5
                     )
                     if (
                         not (shift and shift.factor)
                         and is_near
+                        and ((whole and name.strength == 1) or fit != IMPOSSIBLE)
                         and (score > 0.9 or (unit and _may_go_unnamed(parameter)))
                     ):
                         options += [Meaning(name.target, score + fit + 2 * bool(shift), places, owned, whole)]
@@ -111,24 +112,26 @@ def meanings_of_ask(text: Text, start: int = 0, taken: Collection[int] = ()) -> 
     for at, token in enumerate(text.tokens):
         if at < start or at in taken or not token.is_word or token.among("joining"):
             continue
+        if at and text.tokens[at - 1].among("holding"):
+            continue
+        if (
+            at + 2 in text.numbers
+            and text.tokens[at + 1].stem == "is"
+            and not asks_at(text)
+            and not token.among("generic")
+        ):
+            continue  # "the SNR is 17 dB" asks for nothing
         near = _near(text, at, -1, 7, taken, 0.6) | _near(text, at, 1, 13, taken, 0.6)
-        senses = token.senses.union(*map(kind_words, kinds_of(token.text) if at in kinds else ()))
+        senses = (token.senses if token.text[1:] else frozenset([token.stem])).union(
+            *map(kind_words, kinds_of(token.text) if at in kinds else ())
+        )
         near |= {sense: (0.2 * (sense != token.stem), at) for sense in senses}
         for name in dict.fromkeys(name for sense in senses for name in names_by_word().get(sense, ())):
             parameter = CATALOGUE.get(name.target)
             own = kind_words(parameter.kind) if parameter else frozenset()
             fits = bool(parameter and any(parameter.kind.name in names for names in kinds.values()))
             score, words, whole = _match(name, near, own if fits else frozenset(), 0.8)
-            if not whole and (
-                not parameter
-                or name.strength < 1
-                or not (
-                    name.head in near
-                    or (own & senses)
-                    or fits
-                    or (text.numbers and name.words - near.keys() <= own)
-                )
-            ):
+            if not whole and not _may_be_short_for(name, near.keys(), fits, text):
                 continue
             is_generic = len(name.words) == 1 and name.head in group("generic")
             whole = whole and name.strength == 1 and not is_generic
@@ -157,11 +160,31 @@ def meanings_of_ask(text: Text, start: int = 0, taken: Collection[int] = ()) -> 
     return sorted(best, key=lambda meaning: -meaning.score)
 
 
+def _may_be_short_for(name: Name, said: Collection[str], fits: bool, text: Text) -> bool:
+    """Whether part of a name may stand for it: "the power", "hull" in "how big a hull", "battery for ...".
+
+    fits: the question asks for this kind of quantity
+    """
+    if name.target not in CATALOGUE or name.strength < 1:
+        return False
+    own, lacking = kind_words(CATALOGUE[name.target].kind), name.words - set(said)
+    if name.words - lacking <= group("generic"):
+        return name.head in said or not own.isdisjoint(name.words - lacking)
+    is_terse = (
+        len(name.words) < 3
+        and bool(text.numbers)
+        and not asks_at(text)
+        and name.target in group_of_targets("often_asked")
+    )
+    return lacking <= group("omissible") | (own if fits or is_terse else frozenset())
+
+
 @cache
 def group_of_targets(name: str) -> frozenset[str]:
     return frozenset(TABLES["targets"][name].split())
 
 
+@cache
 def asks_at(text: Text) -> list[int]:
     """The places of the words that open a question: "what", "how", "calculate", an arrow."""
     return [
@@ -216,10 +239,20 @@ def _kinds_asked(text: Text) -> dict[int, set[str]]:
             found[at] = set(TABLES["how"][token.text.lower()].split("|"))
         elif (
             token.is_word
-            and (before in ("in", "many") or "/" in token.text)
+            and (before in ("in", "many") or "/" in token.text or (before in ".," and token.among("units")))
             and token.stem not in ("a", "in")
         ) and (kinds := {kind.name for kind in kinds_of(token.text)}):
             found[at] = kinds
+    idle = ("joining", "polite", "extremes", "idle_before_names")
+    for opener in asks_at(text)[-1:] if not found else ():
+        at = next((i for i in range(opener + 1, len(tokens)) if not tokens[i].among(*idle)), opener)
+        ends = (
+            not tokens[at + 1 :] or not tokens[at + 1].is_word or tokens[at + 1].among("joining", "clauses")
+        )
+        if ends and tokens[at].among("kinds"):
+            found[at] = {
+                each.kind.name for each in CATALOGUE.values() if tokens[at].stem in kind_words(each.kind)
+            }
     return found
 
 
@@ -270,7 +303,11 @@ def _fit(parameter: Parameter, number: str, unit: str) -> float | None:
     if (bare and not (usual and typical(parameter))) or (parameter.kind is COUNT and values[0] % 1):
         return None
     if not all(parameter.possible[0] <= value <= parameter.possible[1] for value in values):
-        return IMPOSSIBLE
+        return (
+            IMPOSSIBLE
+            if unit or parameter.kind.name != "fraction" or values[0] > 20 or values[0] % 1
+            else None
+        )
     if usual:
         return _prior(parameter.name) - 2.0 * bare - (not unit and parameter.kind.unit != "1")
     ratios = [max(low / value, value / high) if value > 0 and low > 0 else 3 for value in values]

@@ -8,7 +8,7 @@ from hapagent.agent.questions.vocabulary import group, names_by_word, senses, st
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.given import PLUS_MINUS
 from hapagent.parameters.numbers import GAP, NUMBER
-from hapagent.parameters.units import KINDS, Kind, unit_key
+from hapagent.parameters.units import KINDS, LENGTH, Kind, unit_key
 
 _LIST = r"\s*(?:,|,? ?(?:and|or|vs\.?|versus)(?: at)?)\s*"
 _RANGE = r"\s*(?:-|to|(?:up|down) to|through|\.\.+|:)\s*"
@@ -92,7 +92,7 @@ def _join(text: str, left: Quantity, right: Quantity) -> list[Quantity] | None:
                 units=left.units or tuple(u for u in right.units if u != "%") or units,
             )
         ]
-    if not left.joint and re.fullmatch(_BY, gap):
+    if not left.joint and re.fullmatch(_BY, gap) and all(LENGTH in kinds_of(unit) for unit in units):
         if not units:
             return merged("x", "product")
         sized = replace(left, text=left.text if left.units else f"{left.text} {right.units[0]}", units=units)

@@ -4,8 +4,9 @@ import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from hapagent.agent.questions.accounting import HARMLESS, Fit
 from hapagent.agent.questions.changes import shift_at
-from hapagent.agent.questions.fitting import HARMLESS, Fit, Scenario, fit
+from hapagent.agent.questions.fitting import Scenario, fit
 from hapagent.agent.questions.forms import forms_of
 from hapagent.agent.questions.graph import upstream
 from hapagent.agent.questions.naming import Meaning, asks_at, meanings_of_ask, meanings_of_number
@@ -119,6 +120,11 @@ def _asks(text: Text, scenario: Scenario) -> Iterator[tuple[tuple[str, ...], Mea
         replace(each, score=each.score - 2 * len((each.words - each.owned) & near)) for each in meanings
     ]
     hopeful = [each for each in meanings if each.score > max(max(m.score for m in meanings) - 6, -1)]
+    free = [each for each in hopeful if near.isdisjoint(each.owned)]
+    if clearest := max(
+        free, key=lambda each: each.score, default=None
+    ):  # the plan cannot outweigh clear words
+        hopeful = [each for each in hopeful if each.score > clearest.score - 2 or each.owned & clearest.words]
     for ask in sorted(hopeful, key=promise, reverse=True)[:ASKS]:
         yield (ask.target,), ask
         yield from _listed_after(text, (ask.target,), ask, meanings, near)
@@ -149,6 +155,7 @@ def _listed_after(
         each
         for each in meanings
         if is_list
+        and (each.whole or text.tokens[min(at, len(tokens) - 1)].among("generic"))
         and min(each.owned, default=0) == at
         and each.target in CATALOGUE
         and each.target not in wanted
@@ -182,8 +189,15 @@ def _refuse_tie(text: Text, best: Fit, rival: Fit) -> None:
         best.error = NotUnderstood(f"'{text.tokens[at].text}' may be the {names}. Say which.", best)
 
 
-def request_of(found: Fit, is_document: Callable[[str], bool] = lambda name: False) -> Request:
-    """The request of a reading that has no flaw. is_document: whether the library knows a proper name"""
+def request_of(
+    found: Fit, is_document: Callable[[str], bool] = lambda name: False, *, has_design: bool = False
+) -> Request:
+    """The request of a reading that has no flaw.
+
+    is_document: whether the library knows a proper name
+
+    has_design: the user chose a document or a table, which may state what the question leaves out
+    """
     if unread := [w for w in dict.fromkeys(found.unread) if not (w in found.names and is_document(w))]:
         words = listed([f"'{word}'" for word in unread[:6]])
         raise NotUnderstood(
@@ -193,6 +207,22 @@ def request_of(found: Fit, is_document: Callable[[str], bool] = lambda name: Fal
         )
     if found.error:
         raise found.error
+    if found.needs and not has_design:
+        raise NotUnderstood(
+            f"Give the {CATALOGUE[found.needs[0]].label} too. I understood: {understood(found)}.", found
+        )
+    if not found.said.given.keys().isdisjoint(found.form.gives):
+        label = CATALOGUE[found.form.gives[0]].label
+        raise NotUnderstood(
+            f"The question gives the {label} and asks for it too. I do not scale a known result: give what it "
+            "rests on, with the change, and I give both values.",
+            found,
+        )
+    if found.is_vague:
+        raise NotUnderstood(
+            f"I cannot tell which quantity you ask for. If it is {understood(found)}, name it, or run: {command(found)}",
+            found,
+        )
     if not found.computed:
         label = CATALOGUE[found.form.gives[0]].label
         raise NotUnderstood(

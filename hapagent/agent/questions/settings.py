@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from hapagent.agent.questions.changes import difference_asked
 from hapagent.agent.questions.tokens import COMMA, Text
 from hapagent.agent.questions.vocabulary import TABLES, group, names_of, stems
 from hapagent.errors import Refusal
@@ -35,10 +36,10 @@ def settings_in(text: Text) -> tuple[Setting, ...]:
         for phrases, setting in TABLES[table].items()
         for phrase in phrases.split("|")
         for span in text.find(stems(phrase))
-        if span[0] not in denied(text) and not _is_replaced(text, span[0])
+        if span[0] not in denied(text) and (difference_asked(text) or not _is_replaced(text, span[0]))
     ]
     kept = [one for one in found if not any(one.words < other.words for other in found)]
-    return tuple(sorted(kept, key=lambda setting: min(setting.words)))
+    return tuple(sorted(kept, key=lambda each: (not _is_replaced(text, min(each.words)), min(each.words))))
 
 
 def _is_replaced(text: Text, at: int) -> bool:
@@ -70,6 +71,10 @@ def left_out(
     for start in set(denied(text).values()) - set(taken):
         places = [place for place, at in denied(text).items() if at == start and place not in taken]
         said = frozenset().union(*(text.tokens[place].senses for place in places))
+        if "loss" in said and all(text.tokens[at].among("idle_before_losses", "joining") for at in places):
+            losses = (name for name in names if name in TABLES["targets"]["lossless"].split())
+            yield from ((CATALOGUE[name], float("efficiency" in name)) for name in losses)
+            continue
         for parameter in (CATALOGUE[name] for name in names if name in CATALOGUE):
             cores = [name.words - group("generic") for name in names_of(parameter.name) if name.strength == 1]
             if not any(core and core <= said for core in cores):

@@ -97,6 +97,8 @@ def _word(text: str, meant: str | None = None) -> Token:
 
 def _spelt_right(token: Token) -> list[Token]:
     """A slip is mended, and two known words that were run together are parted."""
+    if "_" in token.text and not is_known(token.stem):
+        return [*map(_word, token.text.split("_"))]
     if not token.is_word or is_known(token.stem) or is_english(token.text) or token.text.isupper():
         return [token]
     if meant := respelt(token.text, spellings()):

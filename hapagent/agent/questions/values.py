@@ -63,7 +63,7 @@ def assignments(
 
     def worth(meaning: Meaning) -> float:
         related = not wanted or meaning.target in above or not upstream(meaning.target).isdisjoint(wanted)
-        asked = meaning.target in wanted and not meaning.shift
+        asked = meaning.target in wanted and not meaning.shift and not meaning.whole
         return meaning.score - APART * (not related) - 3 * asked + 0.5 * (meaning.target in earlier)
 
     beam: list[tuple[float, Assignment]] = [(0, ())]
@@ -123,6 +123,8 @@ def _link(text: Text, first: int, second: int, name: str) -> str:
     ending = " ".join(token.stem for token in between.tokens[-3:] if not token.among("links"))
     if one and other and one.text == other.text:
         return "same"
+    if name in group_of_targets("spanned"):
+        return "span"
     if between.has("correcting"):
         return "correction"
     if ending.endswith(("instead", "rather than", "not")):
@@ -160,6 +162,9 @@ def values_of(text: Text, assignment: Assignment) -> Values:
         read = read_with_implied(CATALOGUE[name], quantity.text)
         if name in group_of_targets("spanned") and quantity.joint == "range":
             read[name] = float(np.ptp(getattr(read[name], "values", 0)))
+        value = read[name]
+        if isinstance(value, float) and any(text.tokens[i].among("unused") for i in meaning.words):
+            read[name] = 1 - value if name == "depth_of_discharge" else value
         new, old = read[name], found.given.get(name)
         link = _link(text, places[name], at, name) if name in places else ""
         moves = text.has("replacing", "rising", "falling") and not text.has("sweeping")
@@ -173,6 +178,8 @@ def values_of(text: Text, assignment: Assignment) -> Values:
             lists.append(name)
         elif not isinstance(old, float) or not isinstance(new, float) or not link:
             found.clashes.append(name)
+        elif link == "span":
+            found.given[name] = abs(old - new)
         elif link == "sum":
             found.given[name] = old + new
         elif link != "same":

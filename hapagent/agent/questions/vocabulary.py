@@ -16,7 +16,7 @@ from hapagent.parameters.units import Kind
 TABLES: dict[str, Any] = tomllib.loads(
     (Path(__file__).parents[2] / "data" / "vocabulary.toml").read_text(encoding="utf-8")
 )
-WORD = r"[A-Za-z]{1,2}/[A-Za-z]\d?\b|[^\W\d_][^\W_]*(?:['’][a-z]+)?"
+WORD = r"(?:[A-Za-z]{1,2}/[A-Za-z]{1,2}|L/Dmax)\d?\b|\b[A-Za-z]_[^\W_]+|[^\W\d_][^\W_]*(?:['’][a-z]+)?"
 HINT = 0.6  # the strength of a word that points to a quantity without naming it
 
 
@@ -32,12 +32,15 @@ def stems(text: str) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Name:
-    """Words that name a quantity or a study, in any order. head: the last of them"""
+    """Words that name a quantity or a study, in any order.
+
+    head: the last. only_asks: it names no number"""
 
     target: str
     words: frozenset[str]
     head: str
     strength: float = 1
+    only_asks: bool = False
 
 
 @cache
@@ -66,9 +69,10 @@ def names_of(target: str) -> tuple[Name, ...]:
     else:
         full, hints = TABLES["studies"][target]["names"].split("|"), []
     names = []
-    for phrases, strength in ((full, 1.0), (hints, HINT)):
+    asks = TABLES["asks"].get(target, "").split("|")
+    for phrases, strength in ((full, 1.0), (hints, HINT), (asks, 1.0)):
         for words in ([word for word in stems(phrase) if word not in group("joining")] for phrase in phrases):
-            names += [Name(target, frozenset(words), words[-1], strength)] if words else []
+            names += [Name(target, frozenset(words), words[-1], strength, phrases is asks)] if words else []
     return tuple(dict.fromkeys(names))
 
 

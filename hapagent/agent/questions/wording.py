@@ -43,6 +43,18 @@ _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     ),
     (r"(?<=\d) ?(?:(?:°|deg(?:rees?)?) ?)?(?:(?-i:C)|celsius|centigrade)\b(?![ _]?[=LD]\b)", " °C"),
     (r"(?<=\d) ?(?:(?:°|deg(?:rees?)?) ?)?(?:(?-i:F)|fahrenheit)\b(?! ?=)", " °F"),
+    (r"η_?", "eta "),
+    (r"\b(?:an?|each|one|every) (?:cubic met(?:re|er)|m\^?3)\b", "1 m3"),
+    (r"\bor (?:better|more|less|higher|lower|above|below|so)\b(?! than)", ""),
+    (r"\bfrom (?:zero|0) to(?= \S+ ?k?Pa)", "to"),
+    (r"Δ ?", "delta "),
+    (r"(?<=of )(?-i:He)\b|(?<=\d )(?-i:He)\b|(?<=[3,] )(?-i:He)\b", "helium"),
+    (r"\(?(?:lifting )?(?:gas|helium|hydrogen) (?:not counted|not included|excluded)\)?", ""),
+    (
+        r"\b(?:but|except|excluding|not counting|without|less) (?:the |its )?(?:lifting )?(?:gas|helium)\b",
+        "total",
+    ),
+    (r"\bzero (?=(?:super|over)pressure|loss|superheat|margin)", "no "),
     (r"\bklicks\b", "km"),
     (r"\bgigs?\b", "GHz"),
     (r"\bhalf an? (?=hour|day|met|kilo|watt|deg)", "0.5 "),
@@ -68,7 +80,7 @@ _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     ),
     (r"(?<!safety )\b(?:by )?a factor of (\S+?)(?=[,.?]?(?: |$))", r"\1 times"),
     (
-        r"(?<![\w.])(?<!\d )(?<!\d m )(?<!\d ft )[x×] ?(\d[\d.]*)\b(?! ?(?:m|ft)\b)"
+        r"(?<![\w.])(?<!\d )(?<!\d m )(?<!\d ft )[x×] ?(\d[\d.]*)\b(?! ?(?:m|ft|h|hrs?|hours?|k?W)\b)"
         r"|\b(\d[\d.]*)(?:[x×]|-?fold)(?!\w| ?\d)",
         r"\1\2 times",
     ),

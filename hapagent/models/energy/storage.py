@@ -25,6 +25,11 @@ def _load_at_rest(payload_power: Floats, standby_power: Floats) -> Floats:
     return payload_power + standby_power
 
 
+@relation("t = s / V", gives="duration", when=stated("flight_range"))
+def _time_to_fly(flight_range: Floats, airspeed: Floats) -> Floats:
+    return flight_range / airspeed
+
+
 @relation("", note="one night", origin="assumed", estimate=True)
 def duration(night_duration: Floats) -> Floats:
     return night_duration

@@ -132,6 +132,14 @@ PARAMETERS = (
         aliases=("relative speed", "radial speed", "radial velocity", "closing speed", "orbital speed"),
     ),
     Parameter(
+        "course_angle",
+        "Angle between the platform's velocity and the line of sight",
+        ANGLE,
+        (0, 180),
+        aliases=("off the line of sight", "angle to the line of sight"),
+        cues=("velocity", "heading", "line of sight", "track"),
+    ),
+    Parameter(
         "doppler_shift",
         "Largest Doppler shift, on a heading straight toward the terminal",
         FREQUENCY,

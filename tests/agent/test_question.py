@@ -153,8 +153,8 @@ def reeling_time(tether_length, airspeed):
     return tether_length / airspeed
 models.PRODUCERS["reeling_time"] = RELATIONS[-1:]
 import hapagent
-for question in ("reeling time for a 600 m tether at 3 m/s", "tether length for a reeling time of 1 min at 3 m/s"):
-    print(round(hapagent.ask(question).asked[0][1]))
+for asked in ("reeling time for a 600 m tether", "tether length for a reeling time of 1 min"):
+    print(round(hapagent.ask(f"{asked} at 3 m/s").asked[0][1]))
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout.split() == ["200", "180"], run.stderr

@@ -95,4 +95,10 @@ def difference_asked(text: Text) -> str:
             )
             if words[at - 1 : at] == ["by"] or Text(rest.tokens[:2]).has("more", "less") or moves:
                 return "percent" if "percent" in words[at:clause] else "difference"
-    return "difference" if "differenc" in words or "saving" in (token.text for token in text.tokens) else ""
+    return (
+        "difference"
+        if "differenc" in words
+        or words[-2:] == ["sav", "?"]
+        or "saving" in (token.text for token in text.tokens)
+        else ""
+    )

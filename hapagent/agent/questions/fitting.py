@@ -1,6 +1,7 @@
 """One reading of a question, tried against the model: what its plan uses, lacks and leaves unread."""
 
 import itertools
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -127,7 +128,16 @@ def fit(text: Text, ask: Meaning, form: Form, assignment: Assignment, scenario: 
         - request.values.keys()
     )
     account_for_numbers(found, text, used, free, plan)
-    account_for_words(found, text, plan, bool(scenario.form and said.given))
+    account_for_words(found, text, plan, bool(scenario.form and (said.given or settings_in(text))))
+    if scenario.form and not ask.words:  # a follow-up's number is never idle
+        found.unread += found.idle
+    if len({*map(str.lower, text.dates)}) > 1 and text.has("comparing"):
+        found.unread += text.dates[1:]
+    if not scenario.form:
+        found.unread += [
+            each for each in TABLES["words"]["chained"].split("|") if any(text.find(stems(each)))
+        ]
+    found.score -= 0.5 * min(len(request.values.keys() - found.request.values.keys()), 3)
     defaults = [name for name in plan if is_default(plan, name)]
     found.score -= MISSING * min(len(found.missing), 2) + UNREAD * min(len(found.unread), 3)
     found.score -= (
@@ -189,7 +199,13 @@ def kept(scenario: Scenario, said: Values, form: Form) -> dict[str, Given]:
         name: value
         for name, value in scenario.values.items()
         if name not in sought | fixed
-        and changed.isdisjoint({*CATALOGUE[name].depends_on, CATALOGUE[name].fixes, *_other_ways(name)})
+        and _other_ways(name).isdisjoint(changed - said.shifts.keys())
+        and changed.isdisjoint(
+            {
+                *CATALOGUE[name].depends_on,
+                CATALOGUE[name].fixes,
+            }
+        )
     }
 
 
@@ -221,7 +237,7 @@ def _posed(request: Request, text: Text, owned: frozenset[int]) -> tuple[Request
         more["latitude"] = Sweep(np.array([-90.0, 0] if any(text.find(("south",))) else [0, 90.0]))
     more |= {
         each.name: value
-        for each, value in left_out(text, plan.keys() - set(request.study.asked), owned)
+        for each, value in left_out(text, _may_be_left_out(plan, request), owned)
         if value is not None
     }
     if "night_duration" in plan and "duration" in plan and any(map(any, map(text.find, _ON_THE_GROUND))):
@@ -235,6 +251,16 @@ def _posed(request: Request, text: Text, owned: frozenset[int]) -> tuple[Request
         return request, problem, plan
     request = replace(request, values=more | dict(request.values), options=options)
     return request, *_plan(request)
+
+
+def _may_be_left_out(plan: Plan, request: Request) -> set[str]:
+    """Inputs, and the losses and efficiencies that the model would estimate."""
+    names = {
+        name
+        for name, node in plan.items()
+        if node.row or re.search("loss|attenuation|efficiency|factor", name)
+    }
+    return names - set(request.study.asked)
 
 
 def _plan(request: Request) -> tuple[Problem, Plan]:

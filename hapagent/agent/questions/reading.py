@@ -214,13 +214,14 @@ def request_of(
     if not found.said.given.keys().isdisjoint(found.form.gives):
         label = CATALOGUE[found.form.gives[0]].label
         raise NotUnderstood(
-            f"The question gives the {label} and asks for it too. I do not scale a known result: give what it "
-            "rests on, with the change, and I give both values.",
+            f"The question gives the {label} and asks for it too. I do not scale a known result: "
+            "give what it rests on, with the change, and I give both values.",
             found,
         )
     if found.is_vague:
         raise NotUnderstood(
-            f"I cannot tell which quantity you ask for. If it is {understood(found)}, name it, or run: {command(found)}",
+            f"I cannot tell which quantity you ask for. If it is {understood(found)}, "
+            f"name it, or run: {command(found)}",
             found,
         )
     if not found.computed:

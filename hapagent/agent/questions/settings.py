@@ -68,10 +68,13 @@ def left_out(
     text: Text, names: Collection[str], taken: Collection[int]
 ) -> Iterator[tuple[Parameter, float | None]]:
     """Those of these quantities that the question rules out, each with the value that then stands, if any."""
-    for start in set(denied(text).values()) - set(taken):
+    starts = {at for at, token in enumerate(text.tokens) if token.stem == "lossless"}
+    for start in (starts | set(denied(text).values())) - set(taken):
         places = [place for place, at in denied(text).items() if at == start and place not in taken]
         said = frozenset().union(*(text.tokens[place].senses for place in places))
-        if "loss" in said and all(text.tokens[at].among("idle_before_losses", "joining") for at in places):
+        if ("loss" in said or text.tokens[start].stem == "lossless") and all(
+            text.tokens[at].among("idle_before_losses", "joining") for at in places
+        ):
             losses = (name for name in names if name in TABLES["targets"]["lossless"].split())
             yield from ((CATALOGUE[name], float("efficiency" in name)) for name in losses)
             continue

@@ -12,9 +12,7 @@ from hapagent.solvers.atmosphere import CEILING, GAS_CONSTANT, SEA_LEVEL_DENSITY
 from hapagent.validators.limit import Limit
 
 AIR_PARAMETERS = ("air_density", "air_viscosity")
-GEOMETRIC = Option(
-    "geometric", "Read the altitude as geometric height, not geopotential.", cue=r"\bgeometric\b|\bgps\b"
-)
+GEOMETRIC = Option("geometric", "Read the altitude as geometric height, not geopotential.")
 IN_THE_ATMOSPHERE = Limit(
     "altitude is in the atmosphere",
     lambda altitude: altitude <= CEILING,

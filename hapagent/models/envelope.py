@@ -14,9 +14,7 @@ from hapagent.solvers.atmosphere import CEILING, GRAVITY, SEA_LEVEL_DENSITY, sta
 from hapagent.solvers.physics import GASES
 from hapagent.validators.limit import Limit
 
-GAS = Option(
-    "gas", "The lifting gas.", "text", "helium", tuple(GASES), cue=r"\b(helium|hydrogen)\b(?! purity)"
-)
+GAS = Option("gas", "The lifting gas.", "text", "helium", tuple(GASES))
 FABRIC = ("envelope_areal_density", "structure_factor")
 BARRIER = 0.05  # kg/m² of gas barrier, weather coat and adhesive
 FIN_SHARE, GONDOLA_SHARE = 0.061, 0.15  # of the hull's surface, and of the payload's mass

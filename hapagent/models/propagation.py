@@ -23,30 +23,20 @@ DEFAULT_ENVIRONMENT = "rural"
 RAIN = ("rain_rate", "specific_rain_attenuation", "rain_path", "rain_coefficient", "rain_exponent")
 AVAILABILITY = ("link_availability", "availability")
 
-CLEAR_SKY = Option(
-    "clear_sky", "Leave out the weather of the place.", cue=r"\bclear[ -](?:sky|air|weather)\b"
-)
+CLEAR_SKY = Option("clear_sky", "Leave out the weather of the place.")
 ENVIRONMENT = Option(
     "environment",
     f"The ground about the terminal, for TR 38.811's fading. [default: {DEFAULT_ENVIRONMENT}]",
     "text",
     choices=("rural", "suburban", "urban", "dense-urban"),
-    cue=r"\b(rural|suburban|dense[ -]urban|urban)\b",
 )
-BLOCKED = Option(
-    "blocked",
-    "The terminal has no line of sight, so clutter loss applies.",
-    cue=r"\bnlos\b|\b(?:no|non|without(?: a)?)[ -](?:los\b|line.of.sight)",
-)
-INDOORS = Option(
-    "indoors", "The terminal is in a building.", cue=r"\bindoors?\b|\binside a (?:building|house)\b"
-)
+BLOCKED = Option("blocked", "The terminal has no line of sight, so clutter loss applies.")
+INDOORS = Option("indoors", "The terminal is in a building.")
 BUILDING = Option(
     "building",
     "The kind of building; implies --indoors. [default: traditional]",
     "text",
     choices=tuple(buildings.BUILDINGS),
-    cue=r"\b(traditional|thermally[ -]efficient)(?: buildings?)?\b",
 )
 
 

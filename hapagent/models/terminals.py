@@ -49,13 +49,12 @@ PRESETS = {
         _KA_UP | _from(_GATEWAY, carrier_frequency=39e9, dish_diameter=2, transmit_power=2),
     ),
 }
-UPLINK = Option("uplink", "The terminal transmits and the platform receives.", cue=r"\bup-?link\b")
+UPLINK = Option("uplink", "The terminal transmits and the platform receives.")
 TERMINAL = Option(
     "terminal",
     "Take a usual terminal's values for those not given. A gateway makes it a feeder link.",
     "text",
     choices=tuple(PRESETS),
-    cue=r"\b(handset|iot|vsat|gateway)\b",
 )
 ELEMENT_GAIN = Limit(
     "transmit gain is an element's",

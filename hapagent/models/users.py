@@ -22,12 +22,7 @@ LOW_ELEVATION = 10.0  # degrees
 
 CLASS_RATES = ("low_rate", "medium_rate", "high_rate")
 LAYOUT_PARAMETERS = ("coverage_radius", "user_rate", *CLASS_RATES)
-USERS = Option(
-    "users",
-    "CSV of x_m, y_m and rate_bps, about the platform's nadir.",
-    "file",
-    cue=r"(?:(?<=users in )|(?<=users from )|(?<!\S)(?=\S*user))(\S+\.(?:[ct]sv|xlsx|ods))\b",
-)
+USERS = Option("users", "CSV of x_m, y_m and rate_bps, about the platform's nadir.", "file")
 SEED = Option("seed", "Seed of the users' layout, and of any method that draws at random.", "integer", 0)
 
 _COLUMNS = (

@@ -17,7 +17,6 @@ VEHICLE = Option(
     "The kind of vehicle: an airship, unless a wing is described.",
     "text",
     choices=("airship", "aircraft", "balloon"),
-    cue=r"\b(aircraft|balloon)\b",
 )
 PRESET = Option(
     "preset",
@@ -25,12 +24,9 @@ PRESET = Option(
     "text",
     "flown",
     ("flown", "advanced"),
-    cue=r"\b(advanced) (?:preset|technology|hardware)\b",
 )
 STORAGE = Option("storage", "What stores the day's energy.", "text", "battery", ("battery", "fuel-cell"))
-NO_BALLONETS = Option(
-    "no_ballonets", "A single-use airship, launched limp.", cue=r"\b(?:no|without) ballonets?\b"
-)
+NO_BALLONETS = Option("no_ballonets", "A single-use airship, launched limp.")
 DESIGN_OPTIONS = (VEHICLE, PRESET, STORAGE, NO_BALLONETS)
 _WING = frozenset(each.name for each in aircraft.PARAMETERS)
 

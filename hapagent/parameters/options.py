@@ -29,7 +29,6 @@ class Option:
     type: Literal["switch", "file", "folder", "output", "text", "integer", "list"] = "switch"
     default: Any = None
     choices: tuple[str, ...] = ()
-    cue: str | None = None
     sets: str | None = None
 
     @property

@@ -15,7 +15,6 @@ from hapagent.solvers.arrays import FloatArray
 from hapagent.studies.outcome import Deferred, Grid, Outcome, Plot, Series
 from hapagent.studies.propulsion import Point, along, drag_caution, efficiency_caution, five_speeds
 from hapagent.studies.study import Study
-from hapagent.studies.words import HOW_FAST
 
 _FLIGHT = ("airspeed", "propulsion_power", "propulsion_margin", "radio_power", "static_power", "radio_on")
 _RF_KEYS = ("rf_budget_w", "rf_budget_low_w", "rf_budget_high_w")
@@ -160,26 +159,15 @@ STUDY = Study(
         "hapagent solve budget --platform-power 25kW --payload-power 1kW --standby-power 500W",
         "hapagent solve budget --transmit-power 200W --airspeed 20",
     ),
-    cues={
-        r"\b(rf|power|radio|comm\w*) budget\b": 3,
-        r"\b(left|leaves?|remains?|remaining|spare|available)( over)? (for|to) (the |my )?"
-        r"(radio|comm\w*|rf|transmi\w+)": 3,
-        r"\b(rf|transmit|radiated) power\b|\bradiat(e|ing)\b": 2,
-        r"\b(radio|comms?|communications?)\b": 1,
-        r"\b(left|leftover|remain\w*|budget)\b": 1,
-        rf"^(?=.*\b({HOW_FAST})\b)(?=.*\b(total|payload|avionics|standby)\b)(?=.*\d ?(k?W|hp)\b)": 1,
-    },
-    unnamed=("altitude", "airspeed", "platform_power", "hull_volume"),
     groups=("hull", "radio"),
     curve=five_speeds,
-    results={
-        "rf_budget_w": r"(?:rf|transmit|radiated) (?:budget|power)",
-        "platform_power_w": r"(?:platform|total) power",
-        "propulsion_power_w": r"propulsion power",
-        "comm_power_w": r"comm\w* power",
-        "spare_power_w": r"(?:left|leaves?|remains?|spare|available)(?: over)? for (?:the |my |a )?payload"
-        r"|payload power",
-        "top_wind_m_s": HOW_FAST,
-    },
+    results=(
+        "rf_budget_w",
+        "platform_power_w",
+        "propulsion_power_w",
+        "comm_power_w",
+        "spare_power_w",
+        "top_wind_m_s",
+    ),
     needs="the platform's power",
 )

@@ -251,7 +251,5 @@ STUDY = Study(
         "hapagent solve link --uplink --elevation-angle 10 --user-rate 100kbps",
         "hapagent solve link --terminal gateway --elevation-angle 30 --rain-rate 25",
     ),
-    cues={r"\blink.budget\b": 3, r"\bclos(e|es|ing) the (up|down|feeder )?link\b": 3},
-    unnamed=("altitude", "carrier_frequency", "transmit_power", "transmit_gain"),
     groups=("radio",),
 )

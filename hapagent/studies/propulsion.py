@@ -20,7 +20,7 @@ from hapagent.solvers.arrays import FloatArray
 from hapagent.solvers.propulsion import BOUND_MIN_AIRSPEED
 from hapagent.studies.outcome import Deferred, Grid, Outcome, Plot, Series
 from hapagent.studies.study import Study
-from hapagent.studies.words import HOW_FAST, altitude_text, sentence
+from hapagent.studies.words import altitude_text, sentence
 
 CURVE_TOP = 25.0  # m/s, where no efficiency map sets the end of the curve
 #: The isolated-propeller efficiency that the paper's 8,367.3 W gap to the older model implies at 25 m/s.
@@ -183,21 +183,13 @@ STUDY = Study(
         "hapagent solve propulsion --propulsion-power 20kW",
         "hapagent solve propulsion --hull-length 160 --propeller-efficiency 78%",
     ),
-    cues={
-        r"\bpropulsi|\bdrag\b": 2,
-        r"hold(ing)? (its )?(station|position)|station.?keep|stay (on station|put)": 1,
-        r"\bhow fast\b|\bfastest\b": 2,
-        r"how (much power|many (k?w|kilowatts|watts))\b|power (need|requir|curve)": 1,
-        r"(top|max(imum)?) (air)?speed": 1,
-    },
-    unnamed=("altitude", "airspeed", "propulsion_power", "hull_volume", "air_density", "air_viscosity"),
     groups=("hull",),
     curve=five_speeds,
-    results={
-        "propulsion_power_w": r"power|how many (?:kW|(?:kilo)?watts)",
-        "drag_n": r"drag|thrust",
-        "airspeed_m_s": HOW_FAST,
-        "propeller_efficiency": r"(?:propeller|propulsive) efficiency|how efficient \w+ (?:the )?prop\w*",
-    },
+    results=(
+        "propulsion_power_w",
+        "drag_n",
+        "airspeed_m_s",
+        "propeller_efficiency",
+    ),
     needs="the propulsion power",
 )

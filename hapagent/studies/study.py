@@ -25,11 +25,9 @@ class Study:
     wants: the further quantities that it gives, for the rows that are stated
     asked: for `solve QUANTITY`, the quantities named. These may be inputs, to be solved for.
     renamed: the quantities that it shows under another name
-    results: the words that ask for each of its results, by key
+    results: the keys of its own results, the chief one first
     needs: what a run that lacks one was not given.
     queries: whether it takes --find, --where and the like
-    cues: regular expressions that mark a question as this study's, each with its weight (1 weak, 3 decisive)
-    unnamed: the parameters that a quantity in a question goes to, by its unit, when no word names one
     groups: the groups of parameters that a document may supply
     named_groups: further groups, which only a document that the user names may supply
     curve: where it wants a curve and not a point, the sweep that stands in for it in sweeps and rankings
@@ -45,13 +43,11 @@ class Study:
     wants: Callable[[Table, Options], Sequence[str]] = lambda table, options: ()
     asked: tuple[str, ...] = ()
     renamed: Mapping[str, str] = field(default_factory=dict)
-    results: Mapping[str, str] = field(default_factory=dict)
+    results: tuple[str, ...] = ()
     needs: str = "an operating point"
     own_options: tuple[Option, ...] = ()
     queries: bool = True
     examples: tuple[str, ...] = ()
-    cues: Mapping[str, int] = field(default_factory=dict)
-    unnamed: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
     named_groups: tuple[str, ...] = ()
     curve: Callable[[Model], dict[str, FloatArray]] | None = None

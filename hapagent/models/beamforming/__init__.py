@@ -48,10 +48,6 @@ from hapagent.validators.check import Check, expect, require
 from hapagent.validators.ranges import HAP_ALTITUDE
 
 MOST_PER_ELEMENT = 20.0  # W radiated; a base station's active array gives a few
-_CAPACITY = (
-    r"\b(?:how many|max(?:imum)?(?: number of)?|most) (?:users|terminals|subscribers|ues)\b"
-    r"|\b(?:cell|user|network) capacity"
-)
 
 
 PATH_OPTIONS = (ENVIRONMENT, BLOCKED, INDOORS, BUILDING, CLEAR_SKY)
@@ -258,24 +254,20 @@ Q3E = Simulation(
         Option(
             "as_published",
             "Use the paper's policy and its channel: free space over the altitude, and no loss to fading.",
-            cue=r"\bas.published\b",
         ),
         Option(
             "method",
             f"The default is {DEFAULT}, or exact with --as-published. List several to compare them.",
             "text",
             choices=tuple(METHODS),
-            cue=r"\b(slsqp|ann|acor|max-rate|mmse|mrt)\b|\b(?:with|using|by) (ppo)\b",
         ),
         Option(
             "compare",
             "Run every method of the paper's Figs. 9 and 10 over a range of budgets.",
-            cue=r"\b(?:baselines|benchmarks|all (?:the )?methods)\b",
         ),
         Option(
             "crowd",
             "Count how many seeded users can all be satisfied.",
-            cue=rf"^(?=.*(?:{_CAPACITY}))",
         ),
         *PATH_OPTIONS,
         GEOMETRIC,

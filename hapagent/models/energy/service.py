@@ -3,17 +3,11 @@
 import csv
 import io
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from hapagent.models.radio import (
-    RADIO_PARAMETERS,
-    check_radio,
-    radio_inputs,
-    satisfied_users,
-)
+from hapagent.models.radio import RADIO_PARAMETERS, check_radio, radio_inputs, satisfied_users
 from hapagent.models.relation import Model
 from hapagent.models.users import SEED, USERS
 from hapagent.outputs import Output
@@ -33,10 +27,9 @@ def file_cue(in_name: str, introduced_by: str) -> str:
 RADIO = Option(
     "radio",
     "Give the radio what power is left, and count the users served. --users or a radio value implies it.",
-    cue=r"^(?=.*\b(?:users|subscribers|(?:left|spare|remains?)(?: over)? for (?:the |my )?(?:radio|comms)))",
 )
 HOURLY = Option("hourly", "Write every hour's power, battery and users to this CSV file.", "output")
-SERVICE_OPTIONS = (RADIO, replace(USERS, cue=file_cue("user", "users")), SEED, HOURLY)
+SERVICE_OPTIONS = (RADIO, USERS, SEED, HOURLY)
 
 Hours = dict[str, np.ndarray]
 

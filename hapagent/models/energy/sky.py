@@ -7,7 +7,7 @@ import numpy as np
 
 from hapagent.errors import UsageError
 from hapagent.models.relation import relation
-from hapagent.parameters.dates import DATE_IN_TEXT, MONTHS, USUAL_YEAR, read_date
+from hapagent.parameters.dates import MONTHS, USUAL_YEAR, read_date
 from hapagent.parameters.options import Option, Options
 from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import Floats
@@ -25,19 +25,9 @@ class _MonthOption(Option):
         return Option(self.name, "", "integer").sweep(raw) if numbers else None
 
 
-DATE = Option(
-    "date",
-    "The day: 21 December, 2027-12-21 or winter solstice.",
-    "text",
-    cue=DATE_IN_TEXT,
-    sets="day_of_year",
-)
+DATE = Option("date", "The day: 21 December, 2027-12-21 or winter solstice.", "text", sets="day_of_year")
 MONTH = _MonthOption(
-    "month",
-    "Answer for this month: January, Jan or 1. 1:12 sweeps the year.",
-    "text",
-    cue=DATE_IN_TEXT,
-    sets="day_of_year",
+    "month", "Answer for this month: January, Jan or 1. 1:12 sweeps the year.", "text", sets="day_of_year"
 )
 _COVERED = Limit(
     "the climatology covers the altitude",

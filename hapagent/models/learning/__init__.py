@@ -78,7 +78,6 @@ POWER_CONTROL = Simulation(
         Option(
             "as_published",
             "The paper's eqs. 1-19 and Table 2, in place of the physical model.",
-            cue=PUBLISHED_CUE,
         ),
         ENVIRONMENT,
         INDOORS,
@@ -86,7 +85,6 @@ POWER_CONTROL = Simulation(
         Option(
             "dqn",
             "Add a deep Q-network; takes minutes, and the 'neural' extra.",
-            cue=r"\bdqn\b|\bdeep q[\w-]*(?: network| learning)?",
         ),
         Option(
             "dqn_steps",
@@ -117,7 +115,6 @@ SPECTRUM = Simulation(
         Option(
             "as_published",
             "Learn from the paper's state and discount, which see no single channel.",
-            cue=PUBLISHED_CUE,
         ),
         SEED,
     ),

@@ -22,9 +22,7 @@ SCHEDULE_PARAMETERS = (
     "step_decay",
 )
 EXPERIMENT_PARAMETERS = ("slots", *SCHEDULE_PARAMETERS, "num_seeds", "test_episodes")
-SEED = Option(
-    "seed", "The first seed; the others follow it.", "integer", 0, cue=r"\bseed (?:of |= ?)?(\d+)\b"
-)
+SEED = Option("seed", "The first seed; the others follow it.", "integer", 0)
 PUBLISHED_CUE = r"\bas[ -](?:published|printed|in the paper)\b"
 LEAST_TABULAR_RATE = 0.01
 TIE = 1e-9  # rewards this close are equal but for rounding

@@ -177,7 +177,10 @@ PROPELLER = Simulation(
         ),
         Option("inflow", "CSV of r_over_R and velocity_ratio, as 'hapagent cfd read' writes.", "file"),
         Option("samples", "Write the ship's efficiency curve here, for 'hapagent fit'.", "output"),
-        Option("as_published", "Eqs. 7-10 as printed: no swirl, no compressibility.", cue=r"as.published"),
+        Option(
+            "as_published",
+            "Eqs. 7-10 as printed: no swirl, no compressibility.",
+        ),
         GEOMETRIC,
     ),
     equations=(

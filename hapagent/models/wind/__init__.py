@@ -41,7 +41,6 @@ WIND = Option(
     "wind",
     "Table of a time series (time, speed) or of percentiles (month, p50, p95), soundings, or NetCDF.",
     "file",
-    cue=WIND_FILE,
 )
 
 

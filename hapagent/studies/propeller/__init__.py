@@ -30,16 +30,13 @@ STUDY = Study(
         "hapagent solve propeller --params propeller.toml --inflow inflow.csv \\",
         "    --samples samples.csv",
     ),
-    cues={r"blade.element|\bbemt?\b|static thrust": 3, r"\bblade|\brpm\b|advance ratio|shaft power": 2},
-    unnamed=("altitude", "airspeed", "rotation_speed", "thrust"),
     groups=("hull",),
-    results={
-        "shaft_power_w": r"power|how many (?:kW|(?:kilo)?watts)",
-        "net_thrust_n": r"(?<!static )thrust",
-        "torque_n_m": r"torque",
-        "efficiency": r"efficien(?:t|cy)",
-        "rotation_speed_rev_s": r"(?:what|which|how many) rpm|(?:rotation\w*|shaft) speed"
-        r"|how fast.*(?:spin|turn)",
-        "advance_ratio": r"advance ratio",
-    },
+    results=(
+        "shaft_power_w",
+        "net_thrust_n",
+        "torque_n_m",
+        "efficiency",
+        "rotation_speed_rev_s",
+        "advance_ratio",
+    ),
 )

@@ -29,22 +29,12 @@ STUDY = Study(
         "hapagent solve q3e --num-users 32 --transmit-power 5W --method duality,exact,mmse --seed 0:9",
         "hapagent solve q3e --as-published --noise-power -80dBm --comm-power 70:600:10",
     ),
-    cues={
-        r"\bq3e\b|\bbeam.?form|\bzero.?forc|\bprecod": 3,
-        r"\bhow many (of \w+ (\d+ )?)?(users|terminals|subscribers)\b": 3,
-        r"\b(users|(?<!motor )(?<!battery )terminals|subscribers|ues)\b|\b(cell|user|network) capacity": 2,
-        r"\bsum.rate\b|\bthroughput\b": 1,
-        r"\b(serve[sd]?|satisf\w+|qos|sinr|antennas|mimo)\b": 2,
-        r"\benergy.efficien|\bbits? (per|a) joule": 1,
-    },
-    unnamed=("altitude", "airspeed", "platform_power", "comm_power", "user_rate", "hull_volume"),
     groups=("radio", "hull"),
-    results={
-        "satisfied_users": r"(?:how many|number of) users|users (?:served|satisfied)|capacity",
-        "energy_efficiency_bit_per_j": r"energy.efficien\w+|bits? (?:per|a) joule",
-        "sum_rate_bps": r"sum.rate|throughput|total (?:data )?rate",
-        "rf_budget_w": r"rf budget",
-        "comm_power_for_all_w": r"(?:how much|what(?: is the)?|least|min(?:imum)?) "
-        r"(?:(?:radio|comm\w*) )?power",
-    },
+    results=(
+        "satisfied_users",
+        "energy_efficiency_bit_per_j",
+        "sum_rate_bps",
+        "rf_budget_w",
+        "comm_power_for_all_w",
+    ),
 )

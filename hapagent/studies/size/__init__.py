@@ -43,15 +43,10 @@ STUDY = Study(
         "hapagent solve size --vehicle aircraft --payload-mass 5 --place Yuma --month July",
         "hapagent solve size --payload-mass 100 --latitude -60:60:10 --month 1:12",
     ),
-    cues={
-        r"\b(how (big|large|small)|what size|smallest|size (of )?an?|size the) "
-        r"(\w+ ){0,3}?(airship|ship|hull|aircraft|plane|vehicle)\b": 6,
-    },
-    unnamed=("payload_mass", "payload_power", "latitude", "altitude", "airspeed"),
-    results={
-        "wing_span_m": r"(?:wing ?)?span",
-        "hull_volume_m3": r"volume",
-        "total_mass_kg": r"total (?:mass|weight)",
-        "feasible": r"feasib\w+",
-    },
+    results=(
+        "wing_span_m",
+        "hull_volume_m3",
+        "total_mass_kg",
+        "feasible",
+    ),
 )

@@ -17,19 +17,10 @@ STUDY = Study(
         "hapagent solve spectrum --as-published",
         "hapagent solve spectrum --num-channels 6 --bandwidth 60MHz --ntn-demand 20Mbps",
     ),
-    cues={
-        r"\b(spectrum|channels?|frequency) (allocat|assign|select|choice|shar|manage)\w*": 3,
-        r"\b(allocat|assign|select|choos|pick|shar)\w* (the |a |an? \w+ |\d+ )?(spectrum|channels?)\b": 3,
-        r"\btn.?ntn\b|\bleast.loaded|\bco.?channel": 3,
-        r"\bspectrum\b|\bchannels\b|\b(non.)?terrestrial|\bn?tn\b|\binterference\b|\bfairness\b|\bjain": 1,
-        POLICY_WORDS: 0,
-        r"\bq.?learning|\breinforcement learning|\brl\b": 1,
-    },
-    unnamed=("bandwidth",),
     named_groups=("learning",),
-    results={
-        "mean_reward": r"reward|(?:which|what|best) channels?",
-        "throughput_bps": r"throughput",
-        "fairness": r"fairness",
-    },
+    results=(
+        "mean_reward",
+        "throughput_bps",
+        "fairness",
+    ),
 )

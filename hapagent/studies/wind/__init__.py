@@ -9,16 +9,6 @@ from hapagent.studies.study import Study
 from hapagent.studies.wind.report import present
 from hapagent.studies.words import HOW_FAST
 
-_OVER_TIME = (
-    r"\b(availability|uptime|how often|monthly|year.?round|(all|the|whole) year"
-    r"|(each|every|which|what|by|per) months?"
-    rf"|(share|fraction|percent(age)?|part|much) of (the )?(time|year|month|{'|'.join(MONTHS)}))\b"
-)
-_ON_STATION = r"\bon station\b|(hold|keep)(ing)? (its )?(station|position)|station.?keep"
-_ONE_DAY = (
-    rf"\d(st|nd|rd|th)? (of )?({'|'.join(month[:3] for month in MONTHS)})(?!imum)|solstice|equinox|night"
-)
-
 STUDY = Study(
     name="wind",
     summary="The share of each month on station, and the best altitude, for a wind.",
@@ -32,22 +22,10 @@ STUDY = Study(
         "hapagent solve wind --latitude 45N --wind examples/wind-series.csv --radio --hourly hours.csv",
         "hapagent solve wind --airspeed 22 --altitude 20km --latitude 0:60:10",
     ),
-    cues={
-        _OVER_TIME: 4,
-        rf"^(?=.*\busers\b)(?=.*({_OVER_TIME}))": 4,
-        r"^(?!.*\b(propulsion|drag|power|battery)\b)"
-        r"(?=.*\b(best|ideal|optimal|which|what) (altitude|height)\b)"
-        r"|\bwind minimum|\bcalmest\b": 3,
-        r"\bclimatolog\w+|\bpercentiles?\b": 2,
-        WIND_FILE: 9,
-        _ON_STATION: 1,
-        rf"^(?=.*({_ON_STATION}))(?=.*({LATITUDE_IN_TEXT}))(?!.*({_ONE_DAY}))": 2,
-    },
-    unnamed=UNNAMED,
     groups=("hull", "radio"),
-    results={
-        "availability": r"availability|uptime|how often",
-        "best_altitude_m": r"(?:best|ideal|optim(?:al|um)|which|what) (?:altitude|height)",
-        "lowest_top_wind_m_s": HOW_FAST,
-    },
+    results=(
+        "availability",
+        "best_altitude_m",
+        "lowest_top_wind_m_s",
+    ),
 )

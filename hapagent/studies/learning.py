@@ -15,11 +15,6 @@ from hapagent.studies.words import listed
 if TYPE_CHECKING:
     from hapagent.solvers.learning.qlearning import Training
 
-#: Words that a question about either study may hold, though they point to neither.
-POLICY_WORDS = (
-    r"\b(train\w*|learn\w*|agent|beats?|better|improve|outperforms?|random\w*|greedy|baselines?|reward)\b"
-)
-
 
 def verdict_sentence(policies: Sequence[dict[str, Any]]) -> str:
     """Losses come first, so that a heuristic's win is never buried."""

@@ -7,13 +7,6 @@ from hapagent.parameters.places import AT_PLACE
 from hapagent.parameters.table import Table
 from hapagent.parameters.units import LENGTH
 
-#: Words that ask for the speed that a ship can hold.
-HOW_FAST = (
-    r"how fast|fastest|how (?:much|strong an?) (?:head)?wind"
-    r"|(?:top|max(?:imum)?|highest|strongest|what|which) (?:(?:head)?winds?(?: speed)?|(?:air)?speed)"
-    r"|what(?:'?s| is) the (?:cruise |flight )?(?:air)?speed"
-)
-
 
 def sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:].rstrip()}."

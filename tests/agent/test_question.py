@@ -86,7 +86,7 @@ def test_the_answer_holds_just_what_was_asked(question, asked):
         ("what does 5000 m3 of helium cost", "cost"),
         ("propulsion power of the HiSentinel airship at 15 m/s", "HiSentinel"),
         ("SNR at 2 GHz and 30 km. Somebody switches on a jammer.", "jammer"),
-        ("propulsion for ship.toml", "--params"),
+        ("propulsion for ship.toml", "ship.toml"),
         ("path loss at 45 km?", "carrier frequency"),
         ("Drag is 410 N now. 30% more airspeed. What is the drag?", "do not scale"),
     ],

@@ -123,11 +123,10 @@ def consult(question: str, text: Text, source: str | None) -> Reading:
     ):
         stated = [row for row in stated if sum(other.name == row.name for other in stated) > 1]
     stated.sort(key=lambda row: list(CATALOGUE).index(row.name))
+    scopes: Sequence[str | None] = named if named else (None,)
     query = _without_names(question, named)
     passages = [
-        each
-        for name in named or [None]
-        for each in library.search(query, documents=name, k=3 if named[1:] else None)
+        each for name in scopes for each in library.search(query, documents=name, k=3 if named[1:] else None)
     ]
     if any(token.stem in ("summaris", "summary", "abstract") for token in text.tokens) and named:
         passages = [_opening(library, name) for name in named] + passages[:3]
@@ -235,7 +234,7 @@ def _treating(text: Text, library: Library, records: Sequence[Record]) -> Readin
         keys = [key for key, token in zip(keys, words, strict=True) if not token.among(*HARMLESS)] or keys
     patterns = [re.compile(rf"\b{re.escape(key).replace('is', 'i[sz]')}") for key in keys]
     counts: Counter[str] = Counter()
-    shown = {}
+    shown: dict[str, Passage] = {}
     for record in records:
         pages = [(page, page.text.lower()) for page in library.document(record.name).pages]
         if not all(any(key[:4] in lower for _, lower in pages) for key in keys):

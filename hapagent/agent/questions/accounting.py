@@ -143,10 +143,10 @@ def account_for_words(found: Fit, text: Text, plan: Plan, is_new_case: bool) -> 
             understood = (
                 has_cases or _is_aside(text, at) or _is_about_a_number(text, at) or bool(token.senses & known)
             )
-        elif token.senses & known or at in denied(text):
+        elif token.among("conditions"):
+            understood = token.stem in known or at in denied(text)
+        elif token.senses & known or at in denied(text) or token.among(*HARMLESS):
             understood = True
-        elif token.among("conditions", *HARMLESS):
-            understood = not token.among("conditions")
         elif is_known(token.stem):
             is_idle = not simulated or token.among("replacing") or is_small_talk(token.text)
             understood = is_idle and (not _names_any(token, optional) or _is_aside(text, at))

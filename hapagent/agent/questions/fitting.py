@@ -133,6 +133,7 @@ def fit(text: Text, ask: Meaning, form: Form, assignment: Assignment, scenario: 
         found.unread += found.idle
     if len({*map(str.lower, text.dates)}) > 1 and text.has("comparing"):
         found.unread += text.dates[1:]
+    found.unread += [file for file in text.files if file not in found.request.options.values()]
     if not scenario.form:
         found.unread += [
             each for each in TABLES["words"]["chained"].split("|") if any(text.find(stems(each)))
@@ -281,6 +282,7 @@ def _varies(text: Text, name: str) -> bool:
     """Whether the question asks how the answer goes with this quantity: "against altitude"."""
     words = [token for token in text.tokens if not token.among("links")]
     return text.has("comparing", "sweeping") and any(
-        (one.among("varying") and name in other.senses) or (name in one.senses and other.among("comparing"))
+        (one.among("varying") and stems(name)[0] in other.senses)
+        or (stems(name)[0] in one.senses and other.among("comparing"))
         for one, other in itertools.pairwise(words)
     )

@@ -99,6 +99,8 @@ def meanings_of_number(text: Text, at: int, taken: Collection[int]) -> list[Mean
         and not (shift and shift.factor)
         and (fit := 0 if shift else _fit(parameter, quantity.text, unit)) not in (None, IMPOSSIBLE)
     ]
+    if shift and at and (before := text.tokens[at - 1].quantity) and before.units:  # "2 GHz doubles"
+        unnamed += [Meaning(each.name, 0, shift.words, shift=shift) for each in _of_unit(before.units[0])]
     if quantity.joint == "product":
         unnamed.append(Meaning("num_antennas", 0))
     return [*found.values(), *unnamed, Meaning("", -3.5)]
@@ -156,7 +158,11 @@ def meanings_of_ask(text: Text, start: int = 0, taken: Collection[int] = ()) -> 
                 meaning, found.get((name.target, owned), meaning), key=lambda m: m.score
             )
     fuller = [each for each in found.values() if each.whole and len(each.owned) > 1]
-    best = (one for one in found.values() if not any(one.words < each.owned for each in fuller))
+    best = (
+        one
+        for one in found.values()
+        if not any(one.owned < each.owned and len(one.words) <= len(each.owned) for each in fuller)
+    )
     return sorted(best, key=lambda meaning: -meaning.score)
 
 

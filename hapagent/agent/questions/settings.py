@@ -31,7 +31,7 @@ class Setting:
 def settings_in(text: Text) -> tuple[Setting, ...]:
     """In the order said. Of phrases that overlap, the longest counts."""
     found = [
-        Setting(*setting.split("="), frozenset(span))
+        Setting(setting.partition("=")[0], setting.partition("=")[2], frozenset(span))
         for table in ("settings", "options")
         for phrases, setting in TABLES[table].items()
         for phrase in phrases.split("|")
@@ -103,8 +103,8 @@ def options_for(study: Study, text: Text) -> dict[str, Any]:
         else:
             compared = text.has("comparing") or name in ("gas", "method", "environment")
             options[name] = ",".join(values) if compared else values[0]
-    if text.dates and (name := next((name for name in ("date", "month") if name in own), None)):
-        options[name] = text.dates[0]
+    if text.dates and (day := next((name for name in ("date", "month") if name in own), None)):
+        options[day] = text.dates[0]
     for file in text.files:
         files = [name for name, option in own.items() if option.type == "file"]
         stated = [name for name in files if name.rstrip("s") in file.lower()]

@@ -8,6 +8,7 @@ from hapagent.errors import UsageError
 from hapagent.parameters.numbers import NUMBER, parse_number, plain_signs
 from hapagent.parameters.units import read_compound
 
+_PARTS = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     # Labels, whose digits are no quantity.
     (r"\b(zero|one|two|half)[ -](forc|step|way|ray|lift|power|wave|angle|day\b)", r"\1\2"),
@@ -89,7 +90,6 @@ _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\b(can|do|does|did|is|are|wo|would|could|should|has|have)n?['’]?n?t\b", r"\1 not"),
     (r"(?<=[a-z])['’](?:re|ve|ll|m|d)\b", ""),
 )
-_PARTS = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _SHARED_SCALE = r"(?<![\w.,])([\d.]+)( ?- ?| to | or | and )([\d.]+)(k| thousand| million)\b"
 
 

@@ -16,14 +16,6 @@ from hapagent.parameters.table import Table
 from hapagent.solvers.arrays import FloatArray, Floats
 from hapagent.validators.check import Check
 
-
-def file_cue(in_name: str, introduced_by: str) -> str:
-    """Finds a table file in a question, by a word in its name or as in "users from FILE"."""
-    suffix = r"\.(?:[ct]sv|xlsx?|ods|nc4?|txt|dat)"
-    named = rf"(?<![^\s\"'(])([^\s\"'(]*(?:{in_name})[^\s/\"']*{suffix})\b"
-    return rf"\b(?:{introduced_by}) (?:in|from) ([^\s\"']+{suffix})\b|{named}"
-
-
 RADIO = Option(
     "radio",
     "Give the radio what power is left, and count the users served. --users or a radio value implies it.",

@@ -11,7 +11,7 @@ from hapagent.models.learning.band import (
     check_band,
 )
 from hapagent.models.learning.device import check_device, device_defaults, device_inputs
-from hapagent.models.learning.experiment import PUBLISHED_CUE, SEED, check_experiment
+from hapagent.models.learning.experiment import SEED, check_experiment
 from hapagent.models.propagation import BUILDING, ENVIRONMENT, INDOORS
 from hapagent.models.relation import Model, Run, Simulation
 from hapagent.parameters.options import Option

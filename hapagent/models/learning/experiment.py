@@ -23,7 +23,6 @@ SCHEDULE_PARAMETERS = (
 )
 EXPERIMENT_PARAMETERS = ("slots", *SCHEDULE_PARAMETERS, "num_seeds", "test_episodes")
 SEED = Option("seed", "The first seed; the others follow it.", "integer", 0)
-PUBLISHED_CUE = r"\bas[ -](?:published|printed|in the paper)\b"
 LEAST_TABULAR_RATE = 0.01
 TIE = 1e-9  # rewards this close are equal but for rounding
 MAX_TRAINING_SLOTS, MAX_TEST_SLOTS = 1e10, 4e6  # over all seeds

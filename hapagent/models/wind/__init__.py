@@ -14,7 +14,7 @@ from hapagent.models.energy.platform import (
     platform_defaults,
     platform_inputs,
 )
-from hapagent.models.energy.service import SERVICE_OPTIONS, check_service, file_cue, has_radio
+from hapagent.models.energy.service import SERVICE_OPTIONS, check_service, has_radio
 from hapagent.models.energy.sky import MONTH, date_text
 from hapagent.models.envelope import GAS
 from hapagent.models.relation import Model, Run, Simulation
@@ -36,7 +36,6 @@ SEARCHED_ALTITUDES = np.arange(USUAL_HAP_ALTITUDES[0], USUAL_HAP_ALTITUDES[1] + 
 SAME_ALTITUDE, SAME_LATITUDE = 500.0, 2.5  # m and degrees within which a file's winds stand for the station's
 MAX_LEVELS = 200
 
-WIND_FILE = file_cue("wind|era5|igra", "winds?")
 WIND = Option(
     "wind",
     "Table of a time series (time, speed) or of percentiles (month, p50, p95), soundings, or NetCDF.",

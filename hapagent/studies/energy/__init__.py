@@ -3,16 +3,11 @@
 from hapagent.models.energy import ENERGY
 from hapagent.models.energy.platform import PLATFORM_PARAMETERS
 from hapagent.models.radio import RADIO_PARAMETERS
-from hapagent.parameters.dates import DATE_IN_TEXT
 from hapagent.parameters.options import Option
 from hapagent.studies.energy.report import assumptions, present
 from hapagent.studies.study import Study
-from hapagent.studies.words import HOW_FAST
 
 UNNAMED = ("latitude", "altitude", "airspeed", "payload_mass", "hull_volume", "battery_energy", "array_area")
-LATITUDE_IN_TEXT = (
-    r"(?<![\d.])\d\d?(\.\d+)? ?(° ?|degrees )?((?-i:[NS])|north|south)\b(?![·.]?\s?m\b)|\blatitude\b"
-)
 LIFT = Option(
     "lift",
     "Lead with the lift, and the payload that it allows.",

@@ -2,7 +2,6 @@
 
 from hapagent.models.learning import POWER_CONTROL
 from hapagent.models.learning.device import PARAMETERS
-from hapagent.studies.learning import POLICY_WORDS
 from hapagent.studies.study import Study, presented_by
 
 STUDY = Study(

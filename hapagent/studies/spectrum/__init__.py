@@ -2,7 +2,6 @@
 
 from hapagent.models.learning import SPECTRUM
 from hapagent.models.learning.band import BAND_PARAMETERS
-from hapagent.studies.learning import POLICY_WORDS
 from hapagent.studies.study import Study, presented_by
 
 STUDY = Study(

@@ -2,12 +2,9 @@
 
 from hapagent.models.energy.platform import PLATFORM_PARAMETERS
 from hapagent.models.radio import RADIO_PARAMETERS
-from hapagent.models.wind import WIND_FILE, WIND_YEAR
-from hapagent.parameters.dates import MONTHS
-from hapagent.studies.energy import LATITUDE_IN_TEXT, UNNAMED
+from hapagent.models.wind import WIND_YEAR
 from hapagent.studies.study import Study
 from hapagent.studies.wind.report import present
-from hapagent.studies.words import HOW_FAST
 
 STUDY = Study(
     name="wind",

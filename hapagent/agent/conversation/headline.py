@@ -36,7 +36,7 @@ def as_asked(answer: Answer, found: Fit, text: Text) -> Answer:
     if "find" in found.request.options and keys:
         answer = replace(answer, asked=tuple(each for each in answer.asked if each[0] in keys))
     if measure := difference_asked(text):
-        answer = _with_difference(answer, measure)
+        answer = _with_difference(answer, measure, any(text.find(("than",))))
     headline = answer.outcome.headline
     unsaid = [
         f"{CATALOGUE[name].label} {CATALOGUE[name].format(value)}"
@@ -71,7 +71,8 @@ def as_asked(answer: Answer, found: Fit, text: Text) -> Answer:
     return answer
 
 
-def _with_difference(answer: Answer, measure: str) -> Answer:
+def _with_difference(answer: Answer, measure: str, is_than: bool) -> Answer:
+    """is_than: the case that is measured comes first, as in "more at 21 m/s than at 14"."""
     key = answer.asked[0][0] if answer.asked else ""
     pairs = [(each.before, each.after) for each in answer.comparison if each.key == key]
     pairs += (
@@ -80,6 +81,8 @@ def _with_difference(answer: Answer, measure: str) -> Answer:
     if not pairs or not pairs[0][0] or pairs[0][1] is None:
         return answer
     (before, after), (label, kind) = pairs[0], split_key(key)
+    if is_than and answer.sweep:
+        before, after = after, before
     name, suffix = label.replace(" ", "_"), key.removeprefix(label.replace(" ", "_"))
     if measure == "difference" or kind.name == GAIN.name:
         asked, said = (

@@ -34,6 +34,7 @@ from hapagent.agent.conversation.topic import Topic
 from hapagent.agent.drafter import Draft
 from hapagent.agent.llm.chat import Chat
 from hapagent.agent.questions.accounting import Fit
+from hapagent.agent.questions.doubts import doubt_about, is_involved
 from hapagent.agent.questions.fitting import fit, kept
 from hapagent.agent.questions.naming import Meaning
 from hapagent.agent.questions.reading import (
@@ -104,20 +105,25 @@ class Conversation:
         text = read_text(line)
         with consulting(self.brief, self.engineer) as chat:
             turn = _Turn(line, inputs or {}, chat)
-            try:
-                replies = self._command(text, turn) or self._question(text, turn)
-            except Refusal as refusal:
-                if isinstance(refusal, TableRefusal) or not (replies := self._by_llm(turn)):
-                    raise
+            if is_involved(text):
+                replies = self._by_llm(turn) or self._command(text, turn) or self._question(text, turn)
             else:
-                if isinstance(replies[0], Reading):
-                    replies = self._by_llm(turn) or replies
+                replies = self._by_rules_first(text, turn)
         with suppress(HapagentError):  # a read-only workspace only costs the history
             Records().add_turn(line, asdict(self.topic))
         return replies
 
+    def _by_rules_first(self, text: Text, turn: "_Turn") -> list[Reply]:
+        try:
+            replies = self._command(text, turn) or self._question(text, turn)
+        except Refusal as refusal:
+            if isinstance(refusal, TableRefusal) or not (replies := self._by_llm(turn)):
+                raise
+            return replies
+        return (isinstance(replies[0], Reading) and self._by_llm(turn)) or replies
+
     def _by_llm(self, turn: "_Turn") -> list[Reply]:
-        """The LLM's turn at a line that the rules did not answer. Empty if nothing of it checks out."""
+        """The LLM's turn at a line. Empty if nothing of it checks out."""
         if turn.chat is None:
             return []
         from hapagent.agent.llm.loop import take_turn
@@ -248,6 +254,8 @@ class Conversation:
             lambda word: _names(word, draft.document),
             has_design=bool(topic.source or params or topic.start_table),
         )
+        if doubt := doubt_about(found, text, topic.scenario({})):
+            raise NotUnderstood(doubt, found)
         (request,) = with_flags([request], turn.inputs)
         if self.engineer.supply and not (draft.document or params or topic.start_table):
             asked = {name: self.engineer.supply(CATALOGUE[name].label) for name in found.missing}

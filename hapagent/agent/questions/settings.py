@@ -75,7 +75,8 @@ def left_out(
         if ("loss" in said or text.tokens[start].stem == "lossless") and all(
             text.tokens[at].among("idle_before_losses", "joining") for at in places
         ):
-            losses = (name for name in names if name in TABLES["targets"]["lossless"].split())
+            losses = [name for name in names if name in TABLES["targets"]["lossless"].split()]
+            losses = [name for name in losses if "charge" in name] or losses  # a lossless battery
             yield from ((CATALOGUE[name], float("efficiency" in name)) for name in losses)
             continue
         for parameter in (CATALOGUE[name] for name in names if name in CATALOGUE):

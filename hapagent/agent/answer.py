@@ -54,6 +54,11 @@ class Answer:
     citations: "Citations | None" = field(default=None, compare=False)
     case_labels: Any = field(default=None, compare=False)
 
+    def __post_init__(self) -> None:
+        """A table that is passed on alone still describes the same design."""
+        for name in ("table", "values"):
+            object.__setattr__(self, name, replace(getattr(self, name), options=self.options))
+
     @property
     def design(self) -> str | None:
         """The named design in force, as NAME@VERSION."""

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from hapagent.agent.citations import Citations, file_source
-from hapagent.agent.sources import DESIGN_NOTE, Params, saved_options
+from hapagent.agent.sources import Params, saved_options
 from hapagent.agent.versions import input_files, read_tables, table_content
+from hapagent.engine.noted import noted
 from hapagent.engine.pose import pose
 from hapagent.engine.request import Request
 from hapagent.engine.solve import solve
@@ -18,9 +19,10 @@ from hapagent.knowledge.library import Library
 from hapagent.models import OPTIONS, PRODUCERS
 from hapagent.models.hull import DIMENSIONS, MEASURES
 from hapagent.models.relation import Relation
+from hapagent.models.terminals import ONE_WAY, UPLINK, turned
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.given import Change
-from hapagent.parameters.table import SOLVED, TARGET, Row, Table
+from hapagent.parameters.table import DESIGN_NOTE, SOLVED, TARGET, Row, Table
 from hapagent.store.designs import Design, Designs
 from hapagent.studies import load_study
 from hapagent.studies.outcome import Outcome
@@ -130,10 +132,15 @@ def save(
         [each for each in params if isinstance(each, Path)],
         {name: place for saved, _ in files for name, place in saved.sources.items()},
     )
-    layers = [saved.table for saved, _ in files]
+    layers, left_out = list[Table](), list[str]()
+    for saved, _ in files:
+        is_uplink = UPLINK.read({**noted([saved.table]), **saved.options}.get("uplink"))
+        layers.append(turned(saved.table) if is_uplink else saved.table)
+        lost = (row for row in saved.table if row.name in ONE_WAY and row.name not in layers[-1])
+        left_out += [f"the uplink's {row.parameter.label} {row:value}" for row in lost]
     if source and source != REFERENCE:
         layers.insert(0, Library().evidence()[citations.from_library(source).file])
-    request, left_out = Request(_STUDY, tuple(map(_hardware, layers))), list[str]()
+    request = Request(_STUDY, tuple(map(_hardware, layers)))
     for saved, folder in files:
         options = saved_options(_STUDY, saved, folder)
         request = request.with_inputs({key: item for key, item in options.items() if key in HARDWARE})

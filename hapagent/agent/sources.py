@@ -11,18 +11,18 @@ from typing import Any
 
 from hapagent.agent.answer import Answer
 from hapagent.agent.citations import Citations
+from hapagent.engine.noted import LASTING, lasting
 from hapagent.engine.request import Request
 from hapagent.errors import UsageError
 from hapagent.parameters.files import TableFile, read_table, table_data, table_file_from_data
 from hapagent.parameters.given import given_text
-from hapagent.parameters.table import Table
+from hapagent.parameters.table import DESIGN_NOTE, Table
 from hapagent.studies.study import Study
 from hapagent.validators.check import Check
 from hapagent.validators.gate import check_table
 
 #: A parameter file, or what one would hold.
 Params = Path | TableFile
-DESIGN_NOTE = "design "
 
 
 def as_params(params: Any) -> list[Params]:
@@ -38,7 +38,7 @@ def as_params(params: Any) -> list[Params]:
         sources = {name: params.citations.source(name) for name in cited if params.citations}
         return [TableFile(params.table, params.study.name, options, varied, sources, design=params.design)]
     if isinstance(table := getattr(params, "table", params), Table):
-        return [TableFile(table)]
+        return [TableFile(table, options=lasting(table.options))]
     if hasattr(params, "keys") and getattr(params, "ndim", 1) == 1:
         return [table_file_from_data({str(name): value for name, value in params.items()})]
     raise UsageError(f"params takes files, tables, answers or dicts, not a {type(params).__name__}.")
@@ -61,19 +61,23 @@ def as_files(params: Sequence[Params]) -> Iterator[list[Path]]:
 def with_saved(request: Request, tables: Sequence[tuple[TableFile, Path]]) -> Request:
     """Lay tables over a request's layers, the last on top, and what the request itself sets on top of all.
 
-    Each comes with the folder that its files are sought in. Its options, sweeps and ranking count only for
-    the study that saved it.
+    Each comes with the folder that its files are sought in. Its sweeps, ranking, seed and method count
+    only for the study that saved it, and its `LASTING` options for any that has them.
     """
     below = Request(request.study, request.layers)
     for saved, folder in tables:
         values = {name: given for name, given in below.values.items() if name not in saved.table}
         below = replace(below, layers=(*below.layers, _rows(saved)), values=values)
-        if saved.design and not saved.study:
+        options = saved_options(request.study, saved, folder)
+        if saved.study != request.study.name:
             own = {option.name for option in request.study.options} - request.options.keys()
-            options = {k: v for k, v in saved_options(request.study, saved, folder).items() if k in own}
-            below, request = below.with_inputs(options), replace(request, inherited=frozenset(options))
-        elif saved.study in (None, request.study.name):
-            below = below.with_inputs({**saved_options(request.study, saved, folder), **_typed(saved)})
+            taken = options if saved.study is None else lasting(options)
+            taken = {name: value for name, value in taken.items() if name in own and name in LASTING}
+            below = below.with_inputs(taken)
+            request = replace(request, inherited=request.inherited.union(taken))
+            options = {name: value for name, value in options.items() if name not in LASTING}
+        if saved.study in (None, request.study.name):
+            below = below.with_inputs({**options, **_typed(saved)})
             request = replace(request, rank=request.rank or saved.options.get("rank") is True)
     if (
         len(tables) == 1

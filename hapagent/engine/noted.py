@@ -3,12 +3,17 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from hapagent.models import OPTIONS
+from hapagent.models.relation import RELATIONS
 from hapagent.parameters.options import Options
 from hapagent.parameters.table import Table
 
 _NOTE = re.compile(r" ?\[run with (--[^\]]*)\]$")
+#: The options that describe the design and its setting, and not how one study computes.
+LASTING = {"blade", "polar", *(option.name for by in RELATIONS for option in by.options if not option.sets)}
 
 
 def notable(options: Options) -> Options:
@@ -19,6 +24,12 @@ def notable(options: Options) -> Options:
         if each.type in ("switch", "text", "integer") and not each.sets
         if isinstance(value := options.get(each.name), str | int) and each.read(value) != each.read(None)
     }
+
+
+def lasting(options: Options) -> dict[str, Any]:
+    """Those that were set, and that hold in any other study too."""
+    files = {name: value for name, value in options.items() if isinstance(value, Path)}
+    return {name: value for name, value in {**notable(options), **files}.items() if name in LASTING}
 
 
 def with_noted(table: Table, options: Options) -> Table:

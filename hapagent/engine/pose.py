@@ -12,6 +12,7 @@ from hapagent.engine.request import Request
 from hapagent.engine.saved import reopened
 from hapagent.errors import Refusal, UsageError
 from hapagent.models import PRODUCERS
+from hapagent.models.terminals import facing
 from hapagent.parameters.catalogue import CATALOGUE, find_parameter
 from hapagent.parameters.given import IMPLIED, Sweep, Uncertain
 from hapagent.parameters.options import Options
@@ -48,7 +49,7 @@ def pose(request: Request, documents: Documents | None = None) -> Problem:
 
     replaced = [option.sets for option in study.options if option.sets and options[option.name]]
     layers = reopened(
-        [*(without_noted(layer).without(*replaced) for layer in request.layers), own],
+        [*(facing(without_noted(layer), options).without(*replaced) for layer in request.layers), own],
         {*study.asked, *sought, *(study.simulation.finds if study.simulation else ())},
         options,
     )

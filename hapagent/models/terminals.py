@@ -7,7 +7,7 @@ import numpy as np
 from hapagent.models.geometry import placed
 from hapagent.models.relation import When, relation, rule, stated
 from hapagent.parameters.options import Option, Options
-from hapagent.parameters.table import Table
+from hapagent.parameters.table import DESIGN_NOTE, Table
 from hapagent.solvers.arrays import Floats
 from hapagent.solvers.physics import SPEED_OF_LIGHT, decibels
 from hapagent.solvers.radio.antennas import GAIN_BY_BEAMWIDTH, array_beamwidth
@@ -62,6 +62,32 @@ ELEMENT_GAIN = Limit(
     "{transmit_gain} is taken as one element's, and the array adds its own. That is unusually high.",
     "warn",
 )
+#: An antenna has the same gain both ways. The rest belongs to one transmitter or one receiver.
+_OTHER_WAY = {"transmit_gain": "receive_gain", "receive_gain": "transmit_gain"}
+ONE_WAY = """
+transmit_power transmit_loss eirp eirp_density noise_figure antenna_temperature receiver_temperature
+noise_temperature noise_power g_over_t sensitivity
+""".split()  # noqa: SIM905
+_TURNED = ", on the uplink"
+
+
+def turned(table: Table) -> Table:
+    """The user's values for the link in the other direction."""
+    own = [row for row in table if row.origin == "user" and row.name in (*_OTHER_WAY, *ONE_WAY)]
+    gains = (replace(row, name=_OTHER_WAY[row.name]) for row in own if row.name in _OTHER_WAY)
+    return table.without(*(row.name for row in own)).with_rows(gains)
+
+
+def facing(layer: Table, options: Options) -> Table:
+    """A named design describes its downlink. On an uplink, each antenna stays at its own end."""
+    up = options.get("uplink", False)
+    rows = tuple(
+        replace(row, note=row.note.removesuffix(_TURNED) + _TURNED * up)
+        for row in layer
+        if row.name in (*_OTHER_WAY, *ONE_WAY) and row.note.startswith(DESIGN_NOTE)
+        if row.note.endswith(_TURNED) != up
+    )
+    return layer.without(*(row.name for row in rows)).with_defaults(turned(Table(rows))) if rows else layer
 
 
 def preset(table: Table, options: Options) -> Preset:

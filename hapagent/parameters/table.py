@@ -1,10 +1,10 @@
 """Rows and tables: values in SI units, each with its origin."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.parameter import PAPER, Parameter
@@ -16,6 +16,8 @@ TARGET, SOLVED = "the target", "solved for"
 AGREED = "read alike by the LLM and by code"
 #: The note of a value that came in a tool call, from a conversation that we cannot see.
 ASSISTANT = "given by the assistant"
+#: How the note of a named design's own value begins.
+DESIGN_NOTE = "design "
 
 
 @dataclass(frozen=True)
@@ -65,12 +67,14 @@ class Table:
     candidates: conflicting readings that nothing settled
     displaced: rows that an override replaced or invalidated
     targets: what a search is to meet
+    options: those of the answer that it belongs to
     """
 
     rows: tuple[Row, ...] = ()
     candidates: tuple[Row, ...] = ()
     displaced: tuple[Row, ...] = ()
     targets: tuple[Row, ...] = field(default=(), compare=False)
+    options: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)

@@ -5,10 +5,9 @@ from itertools import groupby
 from typing import Any
 
 from hapagent.agent.answer import Answer
-from hapagent.agent.sources import DESIGN_NOTE
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.given import Given, Sweep, describe_given
-from hapagent.parameters.table import ASSISTANT, Row, Table
+from hapagent.parameters.table import ASSISTANT, DESIGN_NOTE, Row, Table
 from hapagent.parameters.units import COUNT
 from hapagent.report.account import account_paragraphs
 from hapagent.report.plain import columns, wrap

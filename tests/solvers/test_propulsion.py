@@ -42,9 +42,8 @@ def test_power_equals_the_papers_closed_form(v, length, d, rho):
     expected = (
         0.5 * rho ** (5 / 6) * v ** (17 / 6) * AIR[1] ** (1 / 6) * 85_000 ** (2 / 3) / 0.85 * 1.12 * shape
     )
-    power = flight(airspeed=v, air_density=rho, hull_length=length, hull_diameter=d, hull_volume=85_000)[
-        "propulsion_power_w"
-    ]
+    hull = {"hull_length": length, "hull_diameter": d, "hull_volume": 85_000, "tail_factor": 1.12}
+    power = flight(airspeed=v, air_density=rho, **hull)["propulsion_power_w"]
     assert power == pytest.approx(expected / (0.73 - 0.2 * v**-0.45))
 
 

@@ -125,11 +125,11 @@ def test_a_hopeless_or_trivial_design_is_a_result(inputs):
         ({"snr_threshold": -5}, "below the 2.1 dB"),
         ({"airtime": 20}, "longer than slot_duration"),
         ({"device_battery": "0.1 mJ"}, "cannot pay for one transmission"),
-        ({"episodes": 1e9}, "Lower --episodes"),
-        ({"test_episodes": 1e6}, "Lower --test-episodes"),
+        ({"episodes": 1e9}, "Lower `episodes`"),
+        ({"test_episodes": 1e6}, "Lower `test_episodes`"),
         ({"slots": 10_000, "episodes": 10, "test_episodes": 1, "device_battery": 20}, "states × slots"),
         ({"export": "policy.txt"}, ".json or .h"),
-        ({"dqn_steps": 0}, "--dqn-steps is from"),
+        ({"dqn_steps": 0}, "`dqn_steps` is from"),
     ],
 )
 def test_a_refusal_names_its_cause(inputs, cause):

@@ -310,10 +310,10 @@ def test_extreme_links_stay_within_their_budget(inputs):
         ({"coverage_radius": "600 km"}, "horizon"),
         ({"user_rate": 1e6, "low_rate": 2e6}, "not both"),
         ({"noise_power": "-80 dBm", "noise_figure": 5}, "not both"),
-        ({"platform_power": "25 kW"}, "--airspeed"),
-        ({"indoors": True, "as_published": True}, "no --indoors"),
+        ({"platform_power": "25 kW"}, "`airspeed`"),
+        ({"indoors": True, "as_published": True}, "no `indoors`"),
         ({"crowd": True, "method": "acor"}, "one quick method"),
-        ({"airspeed": 18}, "--platform-power"),
+        ({"airspeed": 18}, "`platform_power`"),
         ({"baseline_weight": 0.3}, "does not use the baseline weight"),
     ],
 )
@@ -330,8 +330,8 @@ def test_what_cannot_be_used_is_refused_with_its_mend(inputs, says):
         ([(0, 0, 1e6), (1, 1, -5)], {}, "line 3"),
         ([(0, "north", 1e6)], {}, "line 2"),
         ([(500_000, 4_500_000, 1e6)], {}, "about the nadir"),
-        ([(0, 0, 1e6)], {"num_users": 5}, "--num-users"),
-        ([(0, 0, 1e6)], {"user_rate": 5e6}, "--user-rate"),
+        ([(0, 0, 1e6)], {"num_users": 5}, "`num_users`"),
+        ([(0, 0, 1e6)], {"user_rate": 5e6}, "`user_rate`"),
     ],
 )
 def test_a_bad_file_of_users_is_named_with_its_fault(rows, inputs, says):

@@ -101,7 +101,7 @@ def test_throughput_is_never_more_than_was_offered(inputs):
     ("inputs", "cause"),
     [
         ({"num_channels": 65}, "limit of 64"),
-        ({"episodes": 1e8}, "Lower --episodes"),
+        ({"episodes": 1e8}, "Lower `episodes`"),
         ({"num_seeds": 1}, "num_seeds"),
     ],
 )

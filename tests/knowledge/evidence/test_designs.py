@@ -38,7 +38,7 @@ def test_the_current_revision_or_the_chosen_design_is_the_documents(text):
     assert evidence(text).values() == {"hull_length": 104}
 
 
-@pytest.mark.parametrize("order", permutations("ABD"))
+@pytest.mark.parametrize("order", list(permutations("ABD")))
 def test_the_latest_revision_counts_wherever_it_stands(order):
     lengths = {"A": 70, "B": 80, "D": 95}
     text = " ".join(f"In Rev {mark} the hull length is {lengths[mark]} m." for mark in order)

@@ -2,7 +2,8 @@ import numpy as np
 import pvlib
 import pytest
 
-from hapagent.solvers.energy.array import array_band, capture, hull_surface
+from hapagent.models.hull import hull_surface
+from hapagent.solvers.energy.array import array_band, capture
 
 SPHEROID = 140, 34, np.pi / 6 * 140 * 34**2
 CYLINDER = 100, 20, np.pi / 4 * 100 * 20**2

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from hapagent.models.air import GEOMETRIC
-from hapagent.models.relation import relation, rule
+from hapagent.models.relation import relation, rule, stated
 from hapagent.models.vehicle import VEHICLE, flight, is_buoyant, of_airship, of_balloon
 from hapagent.parameters.options import Option
 from hapagent.parameters.table import Table
@@ -23,6 +23,11 @@ _WEIGHED = Limit(
     lambda: False,
     "A ceiling is that of an airship or balloon with a --total-mass. For the highest altitude at which a "
     "solar vehicle lasts the night, use: solve energy --find altitude --where feasible",
+)
+_HAS_MASS = Limit(
+    "it has a mass",
+    lambda: False,
+    "Free lift needs a --total-mass. For what a solar airship can carry, use: solve energy --lift",
 )
 _FLOATS = Limit(
     "it has a ceiling",
@@ -93,9 +98,15 @@ def useful_lift(lift: Floats, structure_mass: Floats) -> Floats:
     return lift - structure_mass
 
 
-@flight("m_free = m_lift − m")
+@flight("m_free = m_lift − m", when=stated("total_mass"))
 def free_lift(lift: Floats, total_mass: Floats) -> Floats:
     return lift - total_mass
+
+
+@relation("", gives="free_lift", limits=(_HAS_MASS,), estimate=True)
+def _no_free_lift(lift: Floats) -> float:
+    """The total mass defaults to the lift, so the difference would always be nil."""
+    return np.nan
 
 
 @of_airship("", note="all that the gas carries at this altitude", origin="assumed", estimate=True)

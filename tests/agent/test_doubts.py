@@ -36,3 +36,8 @@ def test_more_than_measures_the_first_case_against_the_second():
 def test_a_lossless_battery_leaves_the_motors_their_losses():
     answer = last_answer("battery mass for propulsion at 15 m/s for 10 h, 400 Wh/kg, 80% DoD, lossless")
     assert answer.asked[0][1] == pytest.approx(POWER_AT_15 * 10 / 400 / 0.8, rel=0.01)
+
+
+def test_metres_in_diameter_are_no_minutes():
+    answer = last_answer("propulsion at 18 m/s", "no, the hull is 132 m long and 33 m in diameter")
+    assert (answer.study.name, answer.table["hull_diameter"]) == ("propulsion", 33)

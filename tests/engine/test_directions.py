@@ -231,3 +231,8 @@ def test_a_rerun_whose_result_has_changed_shows_the_old_beside_the_new(cli):
 def test_a_quantity_carries_the_caution_of_the_study_that_it_belongs_to():
     own = {"airspeed": 20, "hull_length": 60, "hull_diameter": 15}
     assert "Propeller efficiency is assumed" in " ".join(hapagent.solve("propulsion_power", **own).warnings)
+
+
+def test_free_lift_is_not_given_for_a_mass_that_is_only_the_lift():
+    with pytest.raises(Refusal, match="Free lift needs"):
+        hapagent.solve("free_lift", hull_volume=70e3)

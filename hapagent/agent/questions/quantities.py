@@ -73,6 +73,8 @@ def _unit_at(text: str, position: int) -> tuple[str, int]:
         is_symbol = re.match(r" ?=", window[end:]) or (
             " " in unit and len(unit.split()[-1]) == 1 and unit.islower()
         )
+        if unit.endswith(" in"):  # "33 m in diameter" is no minutes
+            continue
         if unit not in _NOT_UNITS and not re.search(r"[.*,;]| \d", unit) and not is_symbol and kinds_of(unit):
             return unit, start + end
     return "", position

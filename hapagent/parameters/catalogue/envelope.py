@@ -75,7 +75,9 @@ PARAMETERS = (
     Parameter(
         "useful_lift", "Lift less the structure", MASS, aliases=("net lift", "disposable lift", "useful load")
     ),
-    Parameter("free_lift", "Lift less the total mass", MASS, aliases=("excess lift", "lift margin")),
+    Parameter(
+        "free_lift", "Lift less the total mass", MASS, aliases=("excess lift", "lift margin", "mass margin")
+    ),
     Parameter(
         "ceiling",
         "Altitude at which the full hull just carries the total mass",

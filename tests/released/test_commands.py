@@ -56,7 +56,7 @@ def with_released_hardware(command, expected):
     if command[:2] in (["solve", "energy"], ["solve", "wind"]):
         return [*command, "--preset", "advanced"]
     if command[0] == "ask" and "array_area_m2" in expected:
-        return ["ask", f"{command[1].rstrip('?')} with the advanced preset?", *command[2:]]
+        return ["ask", f"With the advanced preset, {command[1]}", *command[2:]]
     return command
 
 

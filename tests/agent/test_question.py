@@ -62,7 +62,10 @@ def test_each_number_goes_to_its_quantity(question, values):
         ("at what altitude is the density 0.088035 kg/m3", [20e3]),
         ("fspl 30GHz 40km", [fspl(40e3, 30e9)]),
         ("free space loss at 2 GHz over 10 km, now triple the range", [fspl(30e3, 2e9)]),
-        ("how many dB more free space loss if 2 GHz doubles, at 30 km?", [20 * math.log10(2)]),
+        (
+            "how many dB more free space loss at 30 km if the frequency doubles from 2 GHz?",
+            [20 * math.log10(2)],
+        ),
         (
             "power at 20 km, 10 m/s, 1000 m3, Cdv 0.03, overall efficiency 0.5",
             [RHO / 2 * 1e3 * 0.03 * 100 / 0.5],
@@ -87,6 +90,7 @@ def test_the_answer_holds_just_what_was_asked(question, asked):
         ("propulsion power of the HiSentinel airship at 15 m/s", "HiSentinel"),
         ("SNR at 2 GHz and 30 km. Somebody switches on a jammer.", "jammer"),
         ("propulsion for ship.toml", "ship.toml"),
+        ("what fraction of sea level pressure is left at 19 km", "fraction"),
         ("path loss at 45 km?", "carrier frequency"),
         ("Drag is 410 N now. 30% more airspeed. What is the drag?", "do not scale"),
     ],

@@ -49,7 +49,9 @@ def about_documents(text: Text, line: str) -> bool:
     gives_values = any(token.quantity and token.quantity.units for token in text.tokens)
     if gives_values:
         return any(token.text.lower() in ("papers", "literature", "library") for token in text.tokens[:8])
-    is_past = any(token.text.lower() in ("did", "was", "were", "who") for token in text.tokens[:5])
+    is_past = any(
+        token.text.lower() in ("did", "was", "were", "who", "checked", "been") for token in text.tokens[:5]
+    )
     is_definition = [token.text.lower() for token in text.tokens[:2]] in (
         ["what", "is"],
         ["what", "are"],

@@ -320,7 +320,8 @@ def _merged(replies: list[Reply]) -> list[Reply]:
     first, last = replies[0], replies[-1]
     if len(replies) != 2 or not isinstance(first, Solved) or not isinstance(last, Solved):
         return replies
-    if first.answer.study.name != last.answer.study.name or first.answer.numbers != last.answer.numbers:
+    is_same = all(last.answer.numbers.get(key) == value for key, value in first.answer.asked)
+    if first.answer.study.name != last.answer.study.name or not is_same or not first.answer.asked:
         return replies
     asked = tuple(dict.fromkeys((*first.answer.asked, *last.answer.asked)))
     return [replace(last, answer=replace(last.answer, asked=asked))]

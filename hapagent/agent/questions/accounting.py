@@ -65,7 +65,8 @@ def account_for_numbers(found: Fit, text: Text, used: set[str], free: set[str], 
     """A number that the plan does not use is idle only if it is surely none of what the plan leaves free."""
     for at, meaning in zip(text.numbers, found.assignment, strict=True):
         token, name = text.tokens[at], meaning.target
-        if name in found.said.clashes:
+        is_guess = not meaning.words and token.text.endswith("%") and bool(simulation_in(plan))
+        if name in found.said.clashes or is_guess:
             found.unread.append(token.text)
         if name in used:
             continue
@@ -122,6 +123,11 @@ def account_for_words(found: Fit, text: Text, plan: Plan, is_new_case: bool) -> 
     found.unread += [f"no {each.label}" for each, value in ruled_out if value is None][:1]
     compound = set(_compound(text, ask))
     heads = {at for at in _heads(text) if not ask.whole or at < max(ask.owned)} | compound
+    said = {text.tokens[at].stem for at in range(len(text.tokens)) if at not in named}
+    if "fraction" in said and all(CATALOGUE[name].kind.unit != "1" for name in found.form.gives):
+        found.unread += ["fraction"] * bool(found.form.gives)
+    if "total" in said and "ideal_power" in found.form.gives and "num_propellers" in request.values:
+        found.unread.append("total")  # the model gives it for one propeller
     optional = above(plan, request.values) - plan.keys()
     for at, token in enumerate(text.tokens):
         if not token.is_word or at in named:
@@ -162,11 +168,11 @@ def account_for_words(found: Fit, text: Text, plan: Plan, is_new_case: bool) -> 
             found.names += [token.text] * (not understood)
         found.unread += [token.text] * (not understood)
     if ask.words and not ask.whole:
-        said = frozenset().union(*(token.senses for token in text.tokens))
-        is_placed = bool(text.dates or said & of_study - group("plain")) or any(
+        senses = frozenset().union(*(token.senses for token in text.tokens))
+        is_placed = bool(text.dates or senses & of_study - group("plain")) or any(
             each.place for each in text.tokens
         )
-        is_usual = ask.target in group_of_targets("often_asked") or not said.isdisjoint(
+        is_usual = ask.target in group_of_targets("often_asked") or not senses.isdisjoint(
             own - group("generic")
         )
         assumes = sum(is_default(plan, name) for name in plan)

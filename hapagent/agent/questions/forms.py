@@ -58,7 +58,12 @@ def forms_of(wanted: tuple[str, ...], text: Text, taken: Collection[int]) -> Ite
         goal = frozenset(
             at for at, t in enumerate(text.tokens) if t.stem in stems(entry.get("goal_words", ""))
         )
-        if goal and wanted == gives == (first,) and first in load_study(study).parameters:
+        if (
+            goal
+            and wanted == gives == (first,)
+            and first not in entry["goal"]
+            and first in load_study(study).parameters
+        ):
             yield Form(study, wanted, {"find": first, "where": entry["goal"]}, -0.3, goal)
     for aim, objective in _objectives(text, taken) if not wanted[1:] else ():
         if objective.target != first and first in upstream(objective.target):

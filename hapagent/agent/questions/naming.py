@@ -99,8 +99,8 @@ def meanings_of_number(text: Text, at: int, taken: Collection[int]) -> list[Mean
         and not (shift and shift.factor)
         and (fit := 0 if shift else _fit(parameter, quantity.text, unit)) not in (None, IMPOSSIBLE)
     ]
-    if shift and at and (before := text.tokens[at - 1].quantity) and before.units:  # "2 GHz doubles"
-        unnamed += [Meaning(each.name, 0, shift.words, shift=shift) for each in _of_unit(before.units[0])]
+    if unit == "N" and at and text.tokens[at - 1].stem == "at":  # "at 10 N" is a place
+        unnamed = [each for each in unnamed if each.target == "latitude"] or unnamed
     if quantity.joint == "product":
         unnamed.append(Meaning("num_antennas", 0))
     return [*found.values(), *unnamed, Meaning("", -3.5)]
@@ -138,7 +138,9 @@ def meanings_of_ask(text: Text, start: int = 0, taken: Collection[int] = ()) -> 
             is_generic = len(name.words) == 1 and name.head in group("generic")
             whole = whole and name.strength == 1 and not is_generic
             if name.strength < 1 and not (
-                name.target in group_of_targets("often_asked") and (text.numbers or text.has("measuring"))
+                not token.among("rising")
+                and name.target in group_of_targets("often_asked")
+                and (text.numbers or text.has("measuring"))
             ):
                 continue
             if is_generic:

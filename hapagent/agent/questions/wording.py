@@ -46,6 +46,7 @@ _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<=\d) ?(?:(?:°|deg(?:rees?)?) ?)?(?:(?-i:F)|fahrenheit)\b(?! ?=)", " °F"),
     (r"\b(\d[\d.]*) (usable|installed|nameplate|electrical|gross) (k?Wh?|kg)\b", r"\2 \1 \3"),
     (r"\bone(?= (?:at|with|that|in)\b)", "it"),
+    (r"\b(?:k?Wh|energy) (?:per|a|each) day\b", "energy used in 24 h"),
     (r"η_?", "eta "),
     (r"\b(?:an?|each|one|every) (?:cubic met(?:re|er)|m\^?3)\b", "1 m3"),
     (r"\bor (?:better|more|less|higher|lower|above|below|so)\b(?! than)", ""),

@@ -10,6 +10,7 @@ from hapagent.agent.questions.fitting import Scenario, fit
 from hapagent.agent.questions.forms import forms_of
 from hapagent.agent.questions.graph import upstream
 from hapagent.agent.questions.naming import Meaning, asks_at, meanings_of_ask, meanings_of_number
+from hapagent.agent.questions.settings import settings_in
 from hapagent.agent.questions.tokens import COMMA, Text, tokenise
 from hapagent.agent.questions.values import Assignment, assignments, values_of
 from hapagent.agent.questions.vocabulary import TABLES
@@ -268,7 +269,10 @@ def command(found: Fit) -> str:
 
 
 def parts_of(text: Text) -> list[Text]:
-    """The questions that a text holds, each with the sentences that lead up to it."""
+    """The questions that a text holds, each with the sentences that lead up to it.
+
+    A closing condition in words, as in "with hydrogen", holds for all of them.
+    """
     tokens, cuts = text.tokens, [0]
     onward = [
         at + 1 for at, token in enumerate(tokens) if at and tokens[at - 1].text == "?" and token.stem == "and"
@@ -283,7 +287,12 @@ def parts_of(text: Text) -> list[Text]:
             is_asked = all(asks_at(half) or any(each.text == "?" for each in half.tokens) for half in halves)
             if is_asked and all(any(ask.score > 2.5 for ask in meanings_of_ask(half)) for half in halves):
                 cuts.append(start)
-    return [replace(text, tokens=tokens[a:b]) for a, b in zip(cuts, [*cuts[1:], len(tokens)], strict=True)]
+    parts = [replace(text, tokens=tokens[a:b]) for a, b in zip(cuts, [*cuts[1:], len(tokens)], strict=True)]
+    last = parts[-1]
+    if last.numbers or last.has("comparing", "replacing"):
+        return parts
+    shared = tuple(last.tokens[at] for each in settings_in(last) for at in sorted(each.words))
+    return [*(replace(part, tokens=part.tokens + shared) for part in parts[:-1]), last]
 
 
 def plan_question(question: str) -> Request:

@@ -47,7 +47,7 @@ def forms_of(wanted: tuple[str, ...], text: Text, taken: Collection[int]) -> Ite
         if all(name in own or study in simulated_by(name) for name in wanted):
             is_second = study in simulated_by(first)[1:] or (gives != wanted and study == "wind")
             signs = any(token.stem in stems(entry.get("signs", "")) for token in text.tokens)
-            if first == "airspeed" and study == "energy" and not (signs or text.dates):
+            if first in ("airspeed", "total_mass") and study == "energy" and not (signs or text.dates):
                 continue
             yield Form(
                 study,

@@ -19,6 +19,7 @@ def last_answer(*lines):
     [
         ["Find the helium volume that floats 900 kg at 18 km, then its drag at 12 m/s with CDV 0.04."],
         ["It spends 3 h in 12 m/s wind and then 5 h in 19 m/s. Total propulsion energy?"],
+        ["battery mass for 5 kW over 12 h at 380 Wh/kg with everything usable"],
         ["propulsion at 20 km", "can it stay over Tokyo on 21 December?"],
         ["Shannon rate for 50 dBm EIRP at 2 GHz over 30 km, in 5 MHz, with NF 5 dB", "halve the power"],
     ],
@@ -41,3 +42,8 @@ def test_a_lossless_battery_leaves_the_motors_their_losses():
 def test_metres_in_diameter_are_no_minutes():
     answer = last_answer("propulsion at 18 m/s", "no, the hull is 132 m long and 33 m in diameter")
     assert (answer.study.name, answer.table["hull_diameter"]) == ("propulsion", 33)
+
+
+def test_a_wind_that_eases_is_no_equivalent_airspeed():
+    answer = last_answer("propulsion power if the wind eases from 25 m/s to 15 m/s")
+    assert answer.table["airspeed"] == pytest.approx(15)

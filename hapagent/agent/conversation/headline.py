@@ -36,7 +36,9 @@ def as_asked(answer: Answer, found: Fit, text: Text) -> Answer:
     if "find" in found.request.options and keys:
         answer = replace(answer, asked=tuple(each for each in answer.asked if each[0] in keys))
     if measure := difference_asked(text):
-        answer = _with_difference(answer, measure, any(text.find(("than",))))
+        answer = _with_difference(
+            answer, measure, any(each.stem in ("than", "instead") for each in text.tokens)
+        )
     headline = answer.outcome.headline
     unsaid = [
         f"{CATALOGUE[name].label} {CATALOGUE[name].format(value)}"

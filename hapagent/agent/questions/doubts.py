@@ -10,7 +10,7 @@ from hapagent.models import PRODUCERS
 from hapagent.parameters.catalogue import CATALOGUE
 from hapagent.parameters.given import Sweep
 
-MANY_NUMBERS = 4
+MANY_NUMBERS, MANY_WORDS = 4, 14
 _CHAINED = re.compile(
     r"\b(?:and then|(?<=, )then (?:its|the|use|find|work|size)|(?:and|,) from (?:that|this|there)|"
     r"(?:on|with|spend|use|put) (?:the rest|the remain\w+|what(?:ever)? is left))\b"
@@ -25,7 +25,8 @@ _OWN_BALANCE = {"propulsion_power", "load_power", "duration", "drag", "carrier_f
 
 def is_involved(text: Text) -> bool:
     """Whether an LLM, if there is one, should read it first. Rules misread such questions most often."""
-    return len(text.numbers) >= MANY_NUMBERS or bool(text.numbers and difference_asked(text))
+    is_long = len(text.numbers) >= MANY_NUMBERS or len(text.tokens) >= MANY_WORDS
+    return bool(text.numbers and (is_long or difference_asked(text)))
 
 
 def doubt_about(found: Fit, text: Text, scenario: Scenario) -> str:
@@ -52,6 +53,13 @@ def doubt_about(found: Fit, text: Text, scenario: Scenario) -> str:
     for name in found.said.shifts.keys() - scenario.values.keys() - found.said.given.keys():
         for stated in (each for each in scenario.values if each not in values and name in above([each])):
             return f"You gave the {CATALOGUE[stated].label}, not the {CATALOGUE[name].label}. Change that."
+    for at, each in zip(text.numbers, found.assignment, strict=True):
+        after = Text(text.tokens[at + 1 : at + 2])
+        if scenario.values.get(each.target) and not each.shift and after.has("more", "less"):
+            return f"I cannot tell whether {text.tokens[at].text} is a change. Give the new value."
+    is_derated = {"depth_of_discharge", "usable_energy"}.isdisjoint(values)
+    if "usable" in words and is_derated and "battery_mass" in found.form.gives:
+        return "I cannot tell what is usable. Give the depth of discharge, such as 100%, and any losses."
     cases = (*values.values(), *found.request.options.values())
     has_cases = found.said.shifts or any(isinstance(each, Sweep) or "," in str(each) for each in cases)
     if " than " in words and difference_asked(text) and not has_cases and not found.form.gives[1:]:

@@ -71,6 +71,8 @@ _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<=\d)[ -]?(?:%|percent) points?\b", "%"),
     (r"\bISA ?([-+]) ?(\d+)(?: ?(?:K|°?C)\b)?", r"ISA offset \1\2 K"),
     (r"(?<=\d) (usable|net|gross|useful|stored|installed|dry) ([kM]?Wh?|kg)\b", r" \2 \1"),
+    (r"\beas(?:es?|ed|ing)\b", "drops"),  # its stem is EAS
+    (r"\bin place of\b", "instead of"),
     # Multiples.
     (r"\b(?:doubl(?:e[sd]?|ing)|twice)\b(?![ -]check)", "2 times"),
     (r"\b(?:tr[ie][pb]l(?:e[sd]?|ing)|thrice)\b", "3 times"),

@@ -97,6 +97,8 @@ def a_case(relation, name, random):
 
 @pytest.mark.parametrize("relation", WITH_EQUATIONS, ids=lambda each: each.function.__name__.strip("_"))
 def test_a_relation_solved_backwards_gives_back_each_input(relation, monkeypatch):
+    if "longitude" in relation.inputs:
+        pytest.importorskip("itur")  # its maps are an extra
     relation = replace(relation, when=lambda table, options: True)  # whatever option would choose it
     monkeypatch.setitem(PRODUCERS, relation.gives[-1], [relation])
     random, name = np.random.default_rng(0), relation.gives[-1]

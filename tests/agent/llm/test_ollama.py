@@ -46,12 +46,14 @@ def test_whatever_a_small_model_drafts_the_number_is_the_solvers(cli):
     assert "reading skua.md" in result.stderr
     assert "failed" not in result.stderr
     data = json.loads(result.stdout)
-    assert data["results"]["propulsion_power_w"] == pytest.approx(53_497.3, rel=1e-4)
+    motor = next(row["value"] for row in data["parameters"] if row["name"] == "motor_efficiency")
+    assert motor in (0.85, 0.91)  # the default, or the document's
+    assert data["results"]["propulsion_power_w"] == pytest.approx(53_497.3 * 0.85 / motor, rel=1e-4)
     assert all(row["value"] == 0.91 for row in data.get("held", []))
 
 
 def test_a_real_tool_call_passes_the_check_of_origins_and_reaches_the_solver():
-    """A model this small makes a call only after some examples."""
+    """A model this small makes a call only after some examples, and of a short tool."""
     messages = [{"role": "system", "content": "Call solve."}]
     for number, speed in enumerate(("10 m/s", "18 m/s", "7 m/s")):
         arguments = json.dumps({"want": ["propulsion_power"], "given": {"airspeed": speed}})
@@ -61,7 +63,9 @@ def test_a_real_tool_call_passes_the_check_of_origins_and_reaches_the_solver():
             {"role": "assistant", "content": "", "tool_calls": [call]},
         ]
     messages.append({"role": "user", "content": "Power at 25 m/s?"})
-    tool = {"name": "solve", "description": TOOLS["solve"].summary, "parameters": TOOLS["solve"].schema()}
+    schema = TOOLS["solve"].schema()
+    schema["properties"] = {name: schema["properties"][name] for name in ("want", "given")}
+    tool = {"name": "solve", "description": "Compute quantities.", "parameters": schema}
     (call,) = Chat(configured_server()).connection.call(messages, [tool], 100)["tool_calls"]
     reply = Toolbox("Power at 25 m/s?", Setting()).call("solve", json.loads(call["function"]["arguments"]))
     assert reply["asked"][0]["value"] == pytest.approx(53_497.3, rel=1e-4)

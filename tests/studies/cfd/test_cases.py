@@ -210,9 +210,9 @@ def test_a_real_case_stops_and_resumes_under_mpi_and_ends_in_a_map(cli):
     assert seen[0] == stopped.iteration + 1
     assert cli("cfd", "run", "a").exit_code == 0
 
-    read = cli("cfd", "read", "a", "--params", "ship.toml", "--inflow", "inflow.csv", "--json")
+    read = cli("cfd", "read", "a", "--params", "ship.toml", "--inflow", "mine.csv", "--json")
     results = json.loads(read.stdout)["results"]
     assert results["drag_n"] == pytest.approx(results["correlation_drag_n"], rel=0.1)
     assert results["y_plus"] == pytest.approx(0.07 / 0.35, rel=0.3)
-    cli("solve", "propeller", "--params", "ship.toml", "--inflow", "inflow.csv", "--samples", "s.csv")
+    cli("solve", "propeller", "--params", "ship.toml", "--inflow", "mine.csv", "--samples", "s.csv")
     assert json.loads(cli("fit", "s.csv", "--json").stdout)["results"]["rmse"] < 0.01

@@ -64,7 +64,7 @@ def run_request(
 
 def _refuse_unused(request: Request, problem: Problem) -> list[str]:
     """A flag that changes nothing is refused. In a question, such a number is only named."""
-    plans = [problem.plan, *(problem.wanting(*search.names).plan for search in problem.searches)]
+    plans = problem.plans
     if any(map(missing_from, plans)):
         return []
     names = unused(request, problem)

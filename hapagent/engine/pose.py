@@ -75,12 +75,8 @@ def pose(request: Request, documents: Documents | None = None) -> Problem:
 
 def unused(request: Request, problem: Problem) -> list[str]:
     """The values of the request that nothing in the answer rests on."""
-    used = {*problem.plan, *(name for search in problem.searches for name in _reach(problem, search))}
+    used = {name for plan in problem.plans for name in plan}
     return [name for name in request.values if name not in used and name not in IMPLIED]
-
-
-def _reach(problem: Problem, search: Search) -> list[str]:
-    return list(problem.wanting(*search.names).plan)
 
 
 def _asked_search(request: Request, options: Options) -> Search | None:
@@ -152,5 +148,5 @@ def _unknown_for(problem: Problem, given: Row, asked: Sequence[str]) -> str | No
     if fixed and stated.from_user(fixed) and given.name in problem.wanted and fixed in above.plan:
         label = capital(CATALOGUE[fixed].label)
         raise Refusal(f"{label} and {given.parameter.label} fix each other. Give one of them.")
-    needed = {*plan, *(name for search in problem.searches for name in _reach(problem, search))}
+    needed = {name for each in problem.plans for name in each}
     return fixed if fixed in needed and fixed in above.plan and not stated.from_user(fixed) else None

@@ -85,6 +85,11 @@ class Problem:
         return self.want(self.planner.stated, self.planner.options)
 
     @cached_property
+    def plans(self) -> list[Plan]:
+        """Its own plan, and then that of what each search watches."""
+        return [self.plan, *(self.wanting(*search.names).plan for search in self.searches)]
+
+    @cached_property
     def _planned(self) -> tuple[Planner, Plan]:
         simulations = [self.simulation] if self.simulation else []
         while True:

@@ -50,7 +50,7 @@ class Swept:
 def sweep(problem: Problem, axes: Axes, jobs: int | None = None) -> Swept:
     """jobs: worker processes. By default they are used where they pay."""
     shape = np.broadcast_shapes(*(values.shape for values in axes.values()))
-    plans = [problem.plan, *(problem.wanting(*search.names).plan for search in problem.searches)]
+    plans = problem.plans
     smooth = all(each.given and CATALOGUE[each.unknowns[0]].kind is not COUNT for each in problem.searches)
     at_once = smooth and not jobs and not any(map(simulation_in, plans)) and axes.keys() <= CATALOGUE.keys()
     limit = MAX_SWEEP_POINTS if at_once else MAX_LOOPED_POINTS

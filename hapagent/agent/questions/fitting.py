@@ -272,10 +272,7 @@ def _plan(request: Request) -> tuple[Problem, Plan]:
         for name, value in request.options.items()
     }
     problem = pose(replace(request, options=single))
-    plan = dict(problem.plan)
-    for search in problem.searches:
-        plan |= problem.wanting(*search.names).plan
-    return problem, plan
+    return problem, {name: node for plan in problem.plans for name, node in plan.items()}
 
 
 def _varies(text: Text, name: str) -> bool:

@@ -14,7 +14,7 @@ from typing import Any, get_args
 from hapagent.errors import HapagentError, Refusal, UsageError
 from hapagent.parameters.catalogue import find_parameter
 from hapagent.parameters.layout import Layout
-from hapagent.parameters.notes import Note, units_in
+from hapagent.parameters.notes import sure_units
 from hapagent.parameters.own_names import as_list, is_parameter, needs_owner, own_parameter
 from hapagent.parameters.parameter import Parameter
 from hapagent.parameters.paths import with_found_paths
@@ -185,7 +185,7 @@ def _check_comments(toml: str, table: Table) -> None:
 def _check_bare(parameter: Parameter, number: str, *remarks: str) -> None:
     """Refuse a number without a unit if the first remark that gives it one gives another than SI."""
     kind, names = parameter.kind, Column(parameter.label, aliases=parameter.aliases).names
-    found = ([unit for unit, sure in units_in(Note(1, text), kind, names) if sure] for text in remarks)
+    found = (sure_units(text, kind, names) for text in remarks)
     units = next(filter(None, found), [])
     if units and kind.find_unit(kind.unit) not in map(kind.find_unit, units):
         raise Refusal(

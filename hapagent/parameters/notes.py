@@ -81,6 +81,11 @@ def units_in(note: Note, kind: Kind, names: str) -> Iterator[tuple[str, bool]]:
             yield unit, bool(tied and not (denied or counted or note.line < 0))
 
 
+def sure_units(remark: str, kind: Kind, names: str) -> list[str]:
+    """The units that a remark beside a value surely gives it."""
+    return [unit for unit, sure in units_in(Note(1, remark), kind, names) if sure]
+
+
 def _spellings(line: str, kind: Kind) -> Iterator[tuple[int, int, str]]:
     """Where the line spells a unit of this kind, in up to three words."""
     words, end = list(_WORD.finditer(line[:1000])), 0

@@ -14,7 +14,7 @@ from typing import TypeVar
 from hapagent.errors import HapagentError, Refusal
 from hapagent.parameters.headers import NO_UNIT, Column, split_condition, unit_column
 from hapagent.parameters.layout import Block, Layout, Line
-from hapagent.parameters.notes import Note, units_in
+from hapagent.parameters.notes import Note, sure_units, units_in
 from hapagent.parameters.numbers import NUMBER, is_ambiguous, parse_number, plain_signs
 from hapagent.parameters.units import Kind
 from hapagent.parameters.workbooks import WORKBOOK_SUFFIXES, read_pages
@@ -78,10 +78,10 @@ class Sheet:
                     )
         remarks = (cells for (_, header), cells in self.others.items() if re.match(_REMARKS, header))
         for text in {cell for cells in remarks for cell in cells}:
-            for unit, certain in units_in(Note(1, text), kind, column.names):
-                if certain and kind.find_unit(unit) not in (known or {kind.find_unit(kind.unit)}):
+            for unit in sure_units(text, kind, column.names):
+                if kind.find_unit(unit) not in (known or {kind.find_unit(kind.unit)}):
                     raise Refusal(
-                        f"{self.path}: the remark '{text}' gives '{column.name}' in {unit}. "
+                        f"{self.path}: a remark says {unit} for '{column.name}': '{text}'. "
                         "Put each row's unit in a column 'unit', and remove the remark."
                     )
         for note, unit in doubts:

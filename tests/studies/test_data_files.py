@@ -213,7 +213,7 @@ def test_a_parameter_sheets_sections_and_notes_are_understood(name, text):
         ("p.csv", "name,value\nGondola,\nlength,5\n", "'Gondola length' is not a parameter"),
         ("p.csv", "name,value\nairspeed,9\nDimensions (ft),\nhull_length,500\n", "unclear for which rows"),
         ("p.toml", "hull_length = 500  # ft", "a remark says ft"),
-        ("p.toml", "# All lengths in feet\nhull_length = 500", "remark .* feet"),
+        ("p.toml", "# All lengths in feet\nhull_length = 500", "a remark says feet"),
         ("p.csv", "name,value,comment\nhull_length,500,in feet\n", "remark .* feet"),
         ("p.csv", "name,value\nDesign A,\nairspeed,9\nDesign B,\nhull_length,90\n", "several designs"),
         ("p.xlsx", "name,value\n", "not a readable workbook"),

@@ -20,8 +20,6 @@ class Option:
     """A "file" to read and a "folder" to make are a Path, an "output" an `Output`, and a "list" texts.
 
     sets: the quantity that it gives, in place of any that a design has
-    cue: a regular expression that sets it from a question. Its first group, if it has one, is the value;
-        the text that it matches is not read as a quantity.
     """
 
     name: str

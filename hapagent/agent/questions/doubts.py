@@ -32,9 +32,17 @@ def is_involved(text: Text) -> bool:
 def doubt_about(found: Fit, text: Text, scenario: Scenario) -> str:
     """Why no number should be given. Empty if there is no such reason."""
     words = " ".join(token.text.lower() for token in text.tokens)
-    values, study = found.request.values, found.request.study
     if text.numbers[1:] and (chained := _CHAINED.search(words)):
         return f"'{chained[0].strip(', ')}' chains one result into another. Ask one step at a time."
+    return (
+        _wrong_study(found, text, scenario, words)
+        or _unclear_change(found, text, scenario)
+        or _left_unread(found, text, words)
+    )
+
+
+def _wrong_study(found: Fit, text: Text, scenario: Scenario, words: str) -> str:
+    values, study = found.request.values, found.request.study
     is_new_study = not (scenario.form and scenario.form.study == study.name)
     is_placed = text.dates or "latitude" in values or any(token.place for token in text.tokens)
     if study.name == "energy" and is_new_study and not is_placed and not _DAY_AND_NIGHT.search(words):
@@ -46,6 +54,11 @@ def doubt_about(found: Fit, text: Text, scenario: Scenario) -> str:
     uses_place = "latitude" in values or not {"place", "date", "month"}.isdisjoint(found.request.options)
     if is_placed and not uses_place and not is_new_study and not found.ask.words:
         return "The last answer does not depend on a place or a date. Name what you want to know there."
+    return ""
+
+
+def _unclear_change(found: Fit, text: Text, scenario: Scenario) -> str:
+    values = found.request.values
     for each in found.assignment:
         is_vague = each.shift and not each.whole and each.target not in {*scenario.values, *found.said.given}
         if is_vague and each.target in PRODUCERS and CATALOGUE[each.target].group != "hull":
@@ -57,6 +70,11 @@ def doubt_about(found: Fit, text: Text, scenario: Scenario) -> str:
         after = Text(text.tokens[at + 1 : at + 2])
         if scenario.values.get(each.target) and not each.shift and after.has("more", "less"):
             return f"I cannot tell whether {text.tokens[at].text} is a change. Give the new value."
+    return ""
+
+
+def _left_unread(found: Fit, text: Text, words: str) -> str:
+    values = found.request.values
     is_derated = {"depth_of_discharge", "usable_energy"}.isdisjoint(values)
     if "usable" in words and is_derated and "battery_mass" in found.form.gives:
         return "I cannot tell what is usable. Give the depth of discharge, such as 100%, and any losses."
